@@ -1,0 +1,31 @@
+"""The two kinds of error that a user is told about, and help with wording them."""
+
+from collections.abc import Iterable
+
+
+class Failure(Exception):
+    """Something sensible was asked for and could not be done. The message names the cause."""
+
+    exit_code = 1
+
+
+class BadInput(Failure):
+    """A flag, a key or a file was wrong. The message names the cause, the place and the fix."""
+
+    exit_code = 2
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> str:
+    """Say that `name` is not a known `kind`, and offer the nearest name or the choices."""
+    from difflib import get_close_matches
+
+    names = {choice.lower(): choice for choice in known}
+    nearest = get_close_matches(name[:80].lower(), names, n=1)
+    choices = ", ".join(list(names.values())[:16]) + (", ..." if len(names) > 16 else "")
+    advice = f"did you mean '{names[nearest[0]]}'?" if nearest else f"choose from {choices}"
+    return f"unknown {kind} '{name[:80]}': {advice}"
+
+
+def printable(text: str) -> str:
+    """Replace control characters, so that a user's text can never act as a terminal escape."""
+    return text if text.isprintable() else "".join(char if char.isprintable() else "?" for char in text)

@@ -1,0 +1,1 @@
+"""Worlds as outcome tables, and the readers that make them from files."""

@@ -1,0 +1,125 @@
+"""A world is one table of outcomes. Sampling and solving both read it, so they cannot disagree.
+
+States, state-action pairs and outcomes are numbered. The pairs of state `s` run from
+`first_pair[s]` up to `first_pair[s + 1]`, and the outcomes of a pair likewise.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tdtui.worlds.grid import Grid
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+Picture = Literal["grid", "chain", "blackjack", "stages", "list"]
+
+NONE = -1  # in place of a state or a pair
+NO_ACTION = ""  # the single action of a recording that names none
+
+
+class Outcome(NamedTuple):
+    probability: float
+    next_state: int
+    reward: float
+    ends: bool = False
+    noise: float = 0.0  # standard deviation of the reward
+    fell_into: int = NONE  # the cliff or hole that was entered
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """Many outcomes, a column for each field of `Outcome`."""
+
+    probability: Floats
+    next_state: Ints
+    reward: Floats
+    ends: Flags
+    noise: Floats
+    fell_into: Ints
+
+    @classmethod
+    def of(cls, rows: Sequence[Outcome]) -> "Outcomes":
+        chance, to, reward, ends, noise, fell = np.array(rows, dtype=float).reshape(-1, 6).T.copy()
+        return cls(chance, to.astype(np.int64), reward, ends.astype(bool), noise, fell.astype(np.int64))
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """Recorded steps in order. Step `i` led to the world's outcome `i`."""
+
+    pair: Ints
+    next_pair: Ints  # NONE where the episode ended, or stopped without naming its next action
+    last: Flags  # the last step of its episode, finished or not
+
+    @cached_property
+    def episodes(self) -> int:
+        return int(self.last.sum())
+
+
+@dataclass(frozen=True, eq=False)
+class World:
+    name: str
+    about: str
+    states: tuple[str, ...]
+    actions: tuple[str, ...]
+    first_pair: Ints
+    pair_action: Ints  # an index into `actions`
+    first_outcome: Ints  # all zero for a recording, which has no model
+    outcomes: Outcomes
+    start: Floats  # the chance of starting in each state
+    recording: Recording | None = None
+    picture: Picture = "list"
+    grid: Grid | None = None  # its cells are the states of the same name
+    policies: Mapping[str, Floats] = field(default_factory=dict)  # the chance of each pair
+    defaults: Mapping[str, str] = field(default_factory=dict)  # settings, as typed after their flags
+    default_places: Mapping[str, str] = field(default_factory=dict)  # "file, line N" of each, for errors
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {name: state for state, name in enumerate(self.states)}
+
+    @cached_property
+    def pair_state(self) -> Ints:
+        return np.repeat(np.arange(len(self.states)), np.diff(self.first_pair))
+
+    @cached_property
+    def outcome_pair(self) -> Ints:
+        if self.recording:
+            return self.recording.pair
+        return np.repeat(np.arange(len(self.pair_action)), np.diff(self.first_outcome))
+
+    @cached_property
+    def reachable(self) -> Flags:
+        """The non-terminal states that some episode can be in. Only these have values."""
+        goes_on = ~self.outcomes.ends
+        sources, targets = self.pair_state[self.outcome_pair[goes_on]], self.outcomes.next_state[goes_on]
+        return spread(self.start > 0, sources, targets)
+
+    @property
+    def has_actions(self) -> bool:
+        return self.actions != (NO_ACTION,)
+
+    def pairs(self, state: int) -> range:
+        return range(self.first_pair[state], self.first_pair[state + 1])
+
+    def action_name(self, pair: int) -> str:
+        return self.actions[int(self.pair_action[pair])]
+
+
+def spread(seeds: Flags, sources: Ints, targets: Ints) -> Flags:
+    """Mark every state that the edges `sources[i]` → `targets[i]` lead to from a seed."""
+    order = np.argsort(sources, kind="stable")
+    first = np.searchsorted(sources[order], np.arange(len(seeds) + 1)).tolist()
+    onward, marked, queue = targets[order].tolist(), seeds.tolist(), np.flatnonzero(seeds).tolist()
+    for state in queue:
+        for target in onward[first[state] : first[state + 1]]:
+            if not marked[target]:
+                marked[target] = True
+                queue.append(target)
+    return np.array(marked, dtype=bool)
