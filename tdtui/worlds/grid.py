@@ -1,5 +1,6 @@
 """A map of tiles: what a gridworld looks like and how it moves."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
@@ -25,6 +26,18 @@ class Tile:
     reward: float | None = None  # paid for entering, in place of the grid's move reward
 
 
+# What a map's characters mean unless its file says otherwise.
+STANDARD_TILES = {
+    ".": Tile("floor"),
+    "F": Tile("floor"),
+    "S": Tile("start"),
+    "G": Tile("goal"),
+    "#": Tile("wall"),
+    "C": Tile("cliff", -100.0),
+    "H": Tile("hole", -100.0),
+}
+
+
 @dataclass(frozen=True)
 class Grid:
     rows: tuple[str, ...]  # one character a cell, each a key of `tiles`
@@ -46,6 +59,11 @@ class Grid:
     def tile(self, row: int, column: int) -> Tile:
         return self.tiles[self.rows[row][column]]
 
+    def cells(self, kind: TileKind) -> list[int]:
+        """The cells of one kind, numbered row by row from the top left."""
+        symbols = {symbol for symbol, tile in self.tiles.items() if tile.kind == kind}
+        return [cell for cell, symbol in enumerate("".join(self.rows)) if symbol in symbols]
+
 
 def column_name(column: int) -> str:
     """Name columns as a spreadsheet does: a … z, aa, ab, …"""
@@ -55,3 +73,14 @@ def column_name(column: int) -> str:
 
 def cell_name(row: int, column: int) -> str:
     return f"{column_name(column)}{row + 1}"
+
+
+def cell_position(name: str) -> tuple[int, int] | None:
+    """The row and column that `cell_name` gives this name, or None if it is not a cell's name."""
+    found = re.fullmatch(r"([a-z]+)([1-9][0-9]*)", name)
+    if not found:
+        return None
+    column = 0
+    for letter in found[1]:
+        column = column * 26 + ord(letter) - ord("a") + 1
+    return int(found[2]) - 1, column - 1

@@ -1,0 +1,117 @@
+"""Read any small MDP from a TOML list of transitions."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from tdtui.errors import BadInput, unknown
+from tdtui.worlds.document import Entry
+from tdtui.worlds.graphworld import graph_world, shares
+from tdtui.worlds.limits import MAX_PAIRS, MAX_STATES
+from tdtui.worlds.names import Numbering, checked_name
+from tdtui.worlds.reading import quoted
+from tdtui.worlds.world import NO_ACTION, Floats, Outcome, Picture, World
+
+KEYS = ("transitions", "start", "states", "policies", "picture")
+TRANSITION_KEYS = ("from", "action", "to", "reward", "probability", "noise")
+PICTURES: tuple[Picture, ...] = ("list", "chain")
+
+
+def read_graph(name: str, entries: Mapping[str, Entry]) -> World:
+    states = Numbering("state", MAX_STATES)
+    for item in entries["states"].items() if "states" in entries else ():
+        _state(item, states, listed=False)
+    table = _table(entries["transitions"], states)
+    if "start" not in entries:
+        raise entries["transitions"].mistake(f'there is no start: add start = "{next(iter(states))}" at the top')
+    start = _distribution(entries["start"], "state", states)
+    for state in np.flatnonzero(start):
+        if not table[state]:
+            raise entries["start"].mistake(f"no transition leaves {quoted(list(states)[state])}: start somewhere else")
+    with entries["transitions"].blamed():
+        world = graph_world(name, list(states), table, start)
+    if "policies" in entries:
+        named = entries["policies"].table().items()
+        world = replace(world, policies={policy: _policy(policy, entry, world) for policy, entry in named})
+    if "picture" in entries:
+        world = replace(world, picture=entries["picture"].choice("picture", PICTURES))
+    terminal = [state for state in range(len(states)) if not world.pairs(state)]
+    if world.picture == "chain" and terminal != [0, len(states) - 1]:
+        raise entries["picture"].mistake(
+            "a chain needs states = [...] in order, with a terminal state at each end only"
+        )
+    return world
+
+
+def _state(entry: Entry, states: Numbering, listed: bool) -> int:
+    name = entry.name()
+    if name in states:
+        return states[name]
+    with entry.blamed():
+        if listed:
+            raise BadInput(unknown("state", name, states))
+        return states[name]
+
+
+def _table(transitions: Entry, states: Numbering) -> list[dict[str, list[Outcome]]]:
+    listed, actions = bool(states), Numbering("action", MAX_PAIRS)
+    table: dict[int, dict[str, list[Outcome]]] = {}
+    written_at: dict[tuple[int, str], Entry] = {}
+    items = transitions.items()
+    has_actions = any(isinstance(item.value, dict) and "action" in item.value for item in items)
+    for item in items:
+        fields = item.table(TRANSITION_KEYS, required=("from", "action", "to") if has_actions else ("from", "to"))
+        state, action = _state(fields["from"], states, listed), fields["action"].name() if has_actions else NO_ACTION
+        if has_actions and action not in actions:
+            with item.blamed():
+                actions[action]
+        outcome = Outcome(
+            probability=fields["probability"].number(0, 1) if "probability" in fields else 1.0,
+            next_state=_state(fields["to"], states, listed),
+            reward=fields["reward"].number() if "reward" in fields else 0.0,
+            noise=fields["noise"].number(0) if "noise" in fields else 0.0,
+        )
+        table.setdefault(state, {}).setdefault(action, []).append(outcome)
+        written_at.setdefault((state, action), item)
+    names = list(states)
+    for (state, action), item in written_at.items():
+        what = f"{quoted(action)} from {quoted(names[state])}" if has_actions else f"leaving {quoted(names[state])}"
+        with item.blamed():
+            shares((outcome.probability for outcome in table[state][action]), what)
+    return [table.get(state, {}) for state in range(len(states))]
+
+
+def _distribution(entry: Entry, kind: str, known: Mapping[str, int]) -> Floats:
+    """Read one name, a list of equally likely names, or a table of names and their probabilities."""
+    if isinstance(entry.value, dict):
+        given = [(name, item.number(0, 1)) for name, item in entry.table().items()]
+    else:
+        items = entry.items() if isinstance(entry.value, list) else [entry]
+        given = [(item.name(), 1 / len(items)) for item in items]
+    chances = np.zeros(len(known))
+    with entry.blamed():
+        for name, chance in given:
+            if name not in known:
+                raise BadInput(unknown(kind, name, known))
+            chances[known[name]] += chance
+        return shares(chances, f"these {kind}s")
+
+
+def _policy(name: str, entry: Entry, world: World) -> Floats:
+    with entry.blamed():
+        if checked_name("policy", name) in ("random", "optimal"):
+            raise BadInput(f"every world already has a policy '{name}': choose another name")
+    rules, chances = entry.table(), np.ones(len(world.pair_action))
+    deciding = {state: world.pairs(number) for state, number in world.index.items() if world.pairs(number)}
+    for state, rule in rules.items():
+        if state not in deciding:
+            raise rule.mistake(unknown("non-terminal state", state, deciding))
+    for state, pairs in deciding.items():
+        if state in rules:
+            actions = {world.action_name(pair): number for number, pair in enumerate(pairs)}
+            chances[pairs] = _distribution(rules[state], "action", actions)
+        elif len(pairs) > 1:
+            example = f'"{state}" = "{world.action_name(pairs[0])}"'
+            raise entry.mistake(f"policy {quoted(name)} has no action for {quoted(state)}: add one, such as {example}")
+    return chances

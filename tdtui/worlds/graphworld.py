@@ -1,0 +1,67 @@
+"""Turn each state's actions and their outcomes into an outcome table."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from tdtui.errors import BadInput
+from tdtui.worlds.limits import MAX_ACTIONS, MAX_PAIRS
+from tdtui.worlds.reading import quoted
+from tdtui.worlds.world import Floats, Outcome, Outcomes, World
+
+Choices = Mapping[str, Sequence[Outcome]]  # one state's actions, by name
+
+
+def shares(chances: Iterable[float], what: str) -> Floats:
+    """Check that probabilities sum to 1, and take out their rounding error."""
+    given = np.array(list(chances), dtype=float)
+    total = float(given.sum())
+    if not abs(total - 1) <= 1e-6 or (given < 0).any():
+        raise BadInput(f'the probabilities of {what} sum to {total:.7g}: make them sum to 1 (a third is "1/3")')
+    return given / total
+
+
+def graph_world(name: str, states: Sequence[str], table: Sequence[Choices], start: Floats) -> World:
+    """`table[s]` holds the choices of state `s`. Arriving where there are none ends the episode."""
+    table = [{} if _absorbs(state, choices) else choices for state, choices in enumerate(table)]
+    for state, choices in enumerate(table):
+        if len(choices) > MAX_ACTIONS:
+            raise BadInput(f"state {quoted(states[state])} has more actions than the limit of {MAX_ACTIONS}")
+        if start[state] and not choices:
+            raise BadInput(f"the start {quoted(states[state])} is terminal: start in a state that can be left")
+    pairs = [pair for choices in table for pair in choices.items()]
+    if len(pairs) > MAX_PAIRS:
+        raise BadInput(f"there are more state-action pairs than the limit of {MAX_PAIRS:,}")
+    actions = {action: number for number, action in enumerate(dict.fromkeys(action for action, _ in pairs))}
+    merged = [_merged(outcomes) for _, outcomes in pairs]
+    outcomes = Outcomes.of([outcome for outcomes in merged for outcome in outcomes])
+    first_pair = np.cumsum([0, *map(len, table)])
+    outcomes.ends[np.diff(first_pair)[outcomes.next_state] == 0] = True
+    has_choice = any(len(choices) > 1 for choices in table)
+    return World(
+        name=name,
+        about=f"{len(states):,} states and {len(pairs):,} state-action pairs",
+        states=tuple(states),
+        actions=tuple(actions),
+        first_pair=first_pair,
+        pair_action=np.array([actions[action] for action, _ in pairs]),
+        first_outcome=np.cumsum([0, *map(len, merged)]),
+        outcomes=outcomes,
+        start=start,
+        defaults={"algo": "qlearning" if has_choice else "td", "alpha": "0.1", "gamma": "0.99"},
+    )
+
+
+def _absorbs(state: int, choices: Choices) -> bool:
+    """Many books write a terminal state as one that only returns to itself and pays nothing."""
+    possible = (outcome for outcomes in choices.values() for outcome in outcomes if outcome.probability)
+    return all((outcome.next_state, outcome.reward, outcome.noise) == (state, 0, 0) for outcome in possible)
+
+
+def _merged(outcomes: Sequence[Outcome]) -> list[Outcome]:
+    """Add up outcomes that differ only in probability, and drop those that cannot happen."""
+    chances: dict[tuple[int, float, bool, float, int], float] = {}
+    for outcome in outcomes:
+        chances[outcome[1:]] = chances.get(outcome[1:], 0.0) + outcome.probability
+    total = sum(chances.values())
+    return [Outcome(chance / total, *rest) for rest, chance in chances.items() if chance]
