@@ -14,7 +14,7 @@ Choices = Mapping[str, Sequence[Outcome]]  # one state's actions, by name
 
 def shares(chances: Iterable[float], what: str) -> Floats:
     """Check that probabilities sum to 1, and take out their rounding error."""
-    given = np.array(list(chances), dtype=float)
+    given: Floats = np.array(list(chances), dtype=float)
     total = float(given.sum())
     if not abs(total - 1) <= 1e-6 or (given < 0).any():
         raise BadInput(f'the probabilities of {what} sum to {total:.7g}: make them sum to 1 (a third is "1/3")')

@@ -70,7 +70,7 @@ def _move(grid: Grid, walls: Flags, down: int, right: int, gust: int) -> Ints:
     """Where one move lands, from every cell at once."""
     cell = np.arange(len(walls))
     row, column = np.divmod(cell, grid.width)
-    landing = (row + down).clip(0, grid.height - 1) * grid.width + (column + right).clip(0, grid.width - 1)
+    landing: Ints = (row + down).clip(0, grid.height - 1) * grid.width + (column + right).clip(0, grid.width - 1)
     blocked = walls[landing]
     landing[blocked] = cell[blocked]
     if any(grid.wind):

@@ -56,6 +56,8 @@ def read_text(path: Path) -> str:
 
 def as_number(text: str) -> float | None:
     """Read a number or a fraction such as 1/3, or return None if the text is neither."""
+    if NUMBER.fullmatch(text):  # the usual case, kept quick for long logs
+        return float(text)
     top, slash, bottom = (part.strip() for part in text.translate(MINUS_SIGNS).partition("/"))
     if not NUMBER.fullmatch(top):
         return None
