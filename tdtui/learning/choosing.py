@@ -1,0 +1,121 @@
+"""From what was asked for to settings that make sense together, or the reason why they cannot."""
+
+import os
+from collections.abc import Mapping
+
+from tdtui.errors import BadInput, unknown
+from tdtui.learning.methods import METHODS
+from tdtui.learning.settings import SETTINGS, Settings
+from tdtui.worlds.world import World
+
+
+def resolve(world: World, asked: Mapping[str, str], carried: Mapping[str, str] | None = None) -> Settings:
+    """Settings for a run. What was `asked` for must hold.
+
+    Choices `carried` over from another run, and then the world's defaults, give way where they do not suit.
+    """
+    carried = carried or {}
+    check_names(asked)
+    check_defaults(world)
+    text, chosen = {"seed": str(int.from_bytes(os.urandom(2))), **asked}, list(asked)
+    if "algo" not in asked:
+        wishes = [source["algo"] for source in (carried, world.defaults) if "algo" in source]
+        text["algo"] = next((algo for algo in wishes if not objection(world, Settings.read({"algo": algo}))), "td")
+    refuse_conflict(world, Settings.read(text))
+    settled = {"algo", *asked}
+    for source in (carried, world.defaults):
+        for name, value in source.items():
+            if name not in settled and not objection(world, Settings.read(text | {name: value})):
+                text[name] = value
+                settled.add(name)
+                if source is carried:
+                    chosen.append(name)
+    if "epsilon" not in settled and text.get("policy", "") not in ("", "random"):
+        text["epsilon"] = "0"  # a named policy is followed to the letter unless asked otherwise
+    return Settings.read(text, tuple(dict.fromkeys([*chosen, "algo", "seed"])))
+
+
+def amend(world: World, settings: Settings, changes: Mapping[str, str]) -> Settings:
+    """The same settings with a few changed, and nothing giving way."""
+    check_names(changes)
+    amended = Settings.read({**settings.text, **changes}, tuple(dict.fromkeys([*settings.chosen, *changes])))
+    refuse_conflict(world, amended)
+    return amended
+
+
+def check_names(text: Mapping[str, str]) -> None:
+    for name in text:
+        if name not in SETTINGS:
+            raise BadInput(unknown("setting", name, SETTINGS))
+
+
+def check_defaults(world: World) -> None:
+    for name, value in world.defaults.items():
+        try:
+            check_names({name: value})
+            parsed = SETTINGS[name].read(value)
+            if name in ("init", "policy") and (reason := missing_name(world, name, parsed)):
+                raise BadInput(reason)
+        except BadInput as error:
+            raise BadInput(f"{world.default_places.get(name, world.name)}: {error}") from None
+
+
+def missing_name(world: World, setting: str, value: str | tuple[tuple[str, float], ...]) -> str | None:
+    if isinstance(value, str):
+        policies = ("random", "optimal", *world.policies)
+        return unknown(setting, value, policies) if value and value not in policies else None
+    absent = [state for state, _ in value if state and state not in world.index]
+    return f"--{setting}: {unknown('state', absent[0], world.states)}" if absent else None
+
+
+def refuse_conflict(world: World, settings: Settings) -> None:
+    if reason := objection(world, settings):
+        raise BadInput(reason)
+
+
+def objection(world: World, settings: Settings) -> str | None:
+    """Why these settings cannot be used together on this world, if they cannot."""
+    method = settings.method
+    if settings.lam and not method.with_lambda:
+        takers = ", ".join(other.name for other in METHODS.values() if other.with_lambda)
+        return f"{method.name} has no λ: --lambda needs {takers}"
+    wanted = {
+        "n": ("--n", settings.n > 1),
+        "dutch": ("--trace dutch", settings.trace == "dutch"),
+        "trace": ("--trace", bool(settings.trace)),
+        "visits": ("--visits first", settings.visits == "first"),
+        "batch": ("--batch", settings.batch),
+        "target-epsilon": ("--target-epsilon", settings.target_epsilon is not None),
+    }
+    for option, (flag, used) in wanted.items():
+        if used and option not in method.options:
+            takers = ", ".join(other.name for other in METHODS.values() if option in other.options)
+            return f"{flag} does not apply to {method.name}: it needs {takers}"
+    reaches_back = settings.lam > 0 or settings.n > 1
+    recorded = world.recording is not None
+    conflicts = {
+        "--n and --lambda are two ways to reach back: use one": settings.lam > 0 and settings.n > 1,
+        "--batch solves for the one-step answer, so it takes neither --n nor --lambda": settings.batch and reaches_back,
+        "--target-epsilon is for one-step updates: further back, the actions taken would need reweighting": (
+            settings.target_epsilon is not None and reaches_back
+        ),
+        "α 1/n counts one entry's updates, but traces move many at once: give α a number": (
+            settings.uses_traces and settings.alpha.power
+        ),
+        "α 1/n already shrinks: drop --alpha-decay": settings.alpha.power and settings.alpha_decay < 1,
+        "ε 1/k already shrinks: drop --epsilon-decay": settings.epsilon.power and settings.epsilon_decay < 1,
+        f"{method.name} finds its own policy: --policy is for predicting V": method.learns_q and settings.policy,
+        f"{method.name} predicts a fixed policy, so its ε cannot shrink": (
+            not method.learns_q and (settings.epsilon.power or settings.epsilon_decay < 1)
+        ),
+        f"{method.name} needs a model of the world, and a recording has none": recorded and method.sweeps,
+        f"{method.name} learns Q, and this recording names no actions: try td or mc": (
+            method.learns_q and not world.has_actions
+        ),
+        "a recording has its actions already: drop --policy": recorded and settings.policy,
+        "a recording's episodes are replayed whole: drop --max-steps": (
+            recorded and settings.text["max-steps"] != SETTINGS["max-steps"].default
+        ),
+    }
+    reason = next((reason for reason, holds in conflicts.items() if holds), None)
+    return reason or missing_name(world, "policy", settings.policy) or missing_name(world, "init", settings.init)

@@ -1,0 +1,35 @@
+"""How the loop is run. This engine interprets it; `compiled.py` has one that compiles the same functions."""
+
+from typing import Any, TypeVar
+
+from tdtui.learning.assembly import Arrays
+from tdtui.learning.loop import Loop, Pieces, make_loop
+from tdtui.learning.luck import CountedLuck
+from tdtui.learning.state import Agent, Luck, Model, Step
+
+Tables = TypeVar("Tables", Model, Agent)
+
+LONG = 300_000  # longer tables, such as a big recording's, are read in place instead of copied
+
+
+class Engine:
+    name = "python"
+
+    def tables(self, kind: type[Tables], arrays: Arrays) -> Tables:
+        """Python indexes a list several times faster than an array."""
+        held: dict[str, Any] = {
+            name: array.tolist() if len(array) < LONG else array.data for name, array in arrays.items()
+        }
+        return kind(**held)
+
+    def record(self, step: Step) -> Step:
+        return step
+
+    def luck(self, seed: int) -> Luck:
+        return CountedLuck(seed)
+
+    def loop(self, pieces: Pieces) -> Loop:
+        return make_loop(pieces)
+
+
+INTERPRETED = Engine()

@@ -1,0 +1,40 @@
+"""The first of a method's two choices: what to expect from S′ onward.
+
+Every method's error is δ = R + γ·ahead − estimate. The loop uses 0 for `ahead` at a terminal state.
+"""
+
+from tdtui.learning.policy import argmax, largest
+from tdtui.learning.state import Agent, Luck, Model, Step
+
+
+def state_value(world: Model, agent: Agent, step: Step, luck: Luck) -> float:
+    """TD: V(S′) (S&B 6.1)."""
+    return agent.values[step.next_state]
+
+
+def taken_value(world: Model, agent: Agent, step: Step, luck: Luck) -> float:
+    """SARSA: Q(S′,A′), for the action that will really be taken (S&B 6.4)."""
+    return agent.values[step.next_pair]
+
+
+def best_value(world: Model, agent: Agent, step: Step, luck: Luck) -> float:
+    """Q-learning: max Q(S′,a), whatever will be taken (S&B 6.5)."""
+    return largest(agent.values, world.first_pair[step.next_state], world.first_pair[step.next_state + 1])
+
+
+def expected_value(world: Model, agent: Agent, step: Step, luck: Luck) -> float:
+    """Expected SARSA: Σ π(a|S′) Q(S′,a). An ε-greedy π makes that (1−ε)·max + ε·mean (S&B 6.6)."""
+    first, last = world.first_pair[step.next_state], world.first_pair[step.next_state + 1]
+    epsilon = step.epsilon if step.target_epsilon < 0 else step.target_epsilon
+    total = 0.0
+    for pair in range(first, last):
+        total += agent.values[pair]
+    return (1 - epsilon) * largest(agent.values, first, last) + epsilon * total / (last - first)
+
+
+def cross_checked_value(world: Model, agent: Agent, step: Step, luck: Luck) -> float:
+    """Double Q: the table being updated selects the action, and the other scores it (S&B 6.7)."""
+    first, last = world.first_pair[step.next_state], world.first_pair[step.next_state + 1]
+    own, other = step.side * len(agent.values), (1 - step.side) * len(agent.values)
+    step.selected = argmax(agent.twins, own + first, own + last, step.first_tie, luck) - own
+    return agent.twins[other + step.selected]

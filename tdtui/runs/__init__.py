@@ -1,0 +1,1 @@
+"""Runs: one that can be resumed and rewound, and many at once."""

@@ -1,0 +1,79 @@
+"""One learner in one world, advanced by the step loop."""
+
+from dataclasses import asdict
+
+import numpy as np
+
+from tdtui.learning import assembly
+from tdtui.learning.batch import Batch
+from tdtui.learning.engine import INTERPRETED, Engine
+from tdtui.learning.loop import Loop, Watch, make_loop
+from tdtui.learning.returns import monte_carlo
+from tdtui.learning.settings import Settings
+from tdtui.learning.state import Agent, Model, Step
+from tdtui.learning.sweeps import make_sweeper
+from tdtui.worlds.world import Floats, World
+
+ENDLESS = 2**62
+
+
+def can_compile(settings: Settings) -> bool:
+    """Sweeps and batches spend their time in whole-table solving, not in the loop."""
+    return not (settings.method.sweeps or settings.batch)
+
+
+class Run:
+    def __init__(
+        self,
+        world: World,
+        settings: Settings,
+        engine: Engine = INTERPRETED,
+        episodes_kept: int = 256,
+        graded: bool = False,
+        watched: bool = False,
+    ) -> None:
+        """A `graded` run measures its error after each episode. A `watched` one never lets its values lag."""
+        self.world, self.settings, self.graded = world, settings, graded
+        self.engine = engine if can_compile(settings) else INTERPRETED
+        self.agent = self.engine.tables(Agent, assembly.agent_arrays(world, settings, episodes_kept))
+        self.step = self.engine.record(Step(**asdict(assembly.dials(world, settings))))
+        self.luck = self.engine.luck(settings.seed)
+        self.batch = None
+        if settings.batch:
+            self.batch = Batch(list(self.agent.values), settings.credit is monte_carlo, graded or watched)
+        self._assemble()
+
+    def _assemble(self) -> None:
+        self.model = self.engine.tables(Model, assembly.model_arrays(self.world, self.settings, self.graded))
+        self._loop = self._make_loop()
+
+    def _make_loop(self) -> Loop:
+        if self.settings.method.sweeps:
+            return make_sweeper(self.world, self.settings.method, np.array(self.model.policy))
+        pieces = assembly.pieces(self.world, self.settings)
+        return make_loop(pieces._replace(credit=self.batch.credit)) if self.batch else self.engine.loop(pieces)
+
+    def advance(self, steps: int = ENDLESS, episodes: int = ENDLESS, watch: Watch | None = None) -> bool:
+        """Go on until the run's totals reach `steps` or `episodes`. True if `watch` stopped it."""
+        if self.world.recording:
+            episodes = min(episodes, self.world.recording.episodes)
+        stopped = self._loop(self.model, self.agent, self.step, self.luck, steps, episodes, watch)
+        if self.batch and not self.batch.solves_each_episode:
+            self.batch.solve(self.agent, self.step)
+        return stopped
+
+    @property
+    def values(self) -> Floats:
+        return np.array(self.agent.values)
+
+    @property
+    def halted(self) -> str | None:
+        """Why the run can go no further, if it cannot."""
+        if self.step.diverged:
+            return (
+                f"the values diverged at step {self.step.count:,}: a trace times α overshoots its target; "
+                "lower α or λ, or use replacing traces"
+            )
+        if self.world.recording and self.step.episodes >= self.world.recording.episodes:
+            return "the recording is over"
+        return None
