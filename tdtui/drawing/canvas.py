@@ -1,0 +1,157 @@
+"""A rectangle of character cells to draw on. Whatever is written stays text: it is never read as markup."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
+from itertools import groupby
+from typing import NamedTuple
+
+from rich.cells import cell_len, get_character_cell_size
+from rich.segment import Segment
+
+from tdtui.drawing.palette import PLAIN, Ink, Palette, style_of
+from tdtui.drawing.spelling import ascii_glyph, ascii_text
+from tdtui.errors import printable
+
+Span = tuple[str, Ink]
+Line = Sequence[Span]
+Click = Callable[[int, int], object]  # given the place of the click within its spot
+
+
+class Spot(NamedTuple):
+    left: int
+    top: int
+    width: int
+    height: int
+    click: Click
+
+
+class Canvas:
+    def __init__(self, width: int, height: int, palette: Palette) -> None:
+        self.left, self.top, self.width, self.height, self.palette = 0, 0, width, height, palette
+        self.chars = [[" "] * width for _ in range(height)]  # a wide character is followed by ""
+        self.inks = [[PLAIN] * width for _ in range(height)]
+        self.spots: list[Spot] = []
+
+    def part(self, x: int, y: int, width: int | None = None, height: int | None = None) -> "Canvas":
+        """A window onto the same cells, with its own origin and edges. By default it reaches the far edges."""
+        part = copy(self)
+        part.left, part.top = self.left + x, self.top + y
+        part.width = max(0, min(self.width - x, self.width if width is None else width))
+        part.height = max(0, min(self.height - y, self.height if height is None else height))
+        return part
+
+    def centre(self, width: int, height: int) -> "Canvas":
+        return self.part(max(0, self.width - width) // 2, max(0, self.height - height) // 2, width, height)
+
+    def cells(self, text: str) -> Sequence[str]:
+        text = ascii_text(printable(text)) if self.palette.ascii_only else printable(text)
+        if text.isascii() or all(get_character_cell_size(char) == 1 for char in text):
+            return text
+        cells: list[str] = []
+        for char in text:
+            if size := cell_len(char):
+                cells += [char, ""][:size]
+            elif cells:
+                cells[-1 if cells[-1] else -2] += char
+        return cells
+
+    def measure(self, text: str | Line) -> int:
+        return len(self.cells(text)) if isinstance(text, str) else sum(len(self.cells(part)) for part, _ in text)
+
+    def write(self, x: int, y: int, text: str | Line, ink: Ink = PLAIN) -> int:
+        """Write text, ending it with … if it meets the edge. Returns the x after it."""
+        for part, part_ink in [(text, ink)] if isinstance(text, str) else text:
+            cells, room = self.cells(part), self.width - x
+            if len(cells) > room >= 0:
+                self._set(x, y, cells[:room], part_ink)
+                self.put(self.width - 1, y, "…", part_ink)
+                return self.width
+            self._set(x, y, cells, part_ink)
+            x += len(cells)
+        return x
+
+    def write_right(self, y: int, text: str | Line, ink: Ink = PLAIN, margin: int = 0) -> int:
+        """Write against the right edge. Returns the x where the text begins."""
+        x = max(0, self.width - margin - self.measure(text))
+        self.write(x, y, text, ink)
+        return x
+
+    def write_centred(self, y: int, text: str | Line, ink: Ink = PLAIN) -> None:
+        self.write(max(0, self.width - self.measure(text)) // 2, y, text, ink)
+
+    def first_fitting(self, choices: Iterable[str | Line], room: int | None = None) -> str | Line:
+        """The first wording that fits, or nothing."""
+        room = self.width if room is None else room
+        return next((choice for choice in choices if self.measure(choice) <= room), "")
+
+    def put(self, x: int, y: int, glyphs: str, ink: Ink = PLAIN) -> None:
+        """Draw symbols that take one cell each, in ASCII too."""
+        if 0 <= x < self.width:
+            glyphs = glyphs[: self.width - x]
+            self._set(x, y, [ascii_glyph(char) for char in glyphs] if self.palette.ascii_only else glyphs, ink)
+
+    def fill(self, glyph: str = " ", ink: Ink = PLAIN) -> None:
+        for y in range(self.height):
+            self.put(0, y, glyph * self.width, ink)
+
+    def _set(self, x: int, y: int, cells: Sequence[str], ink: Ink) -> None:
+        if not (cells and 0 <= y < self.height and 0 <= x < self.width):
+            return
+        chars, first, last = self.chars[self.top + y], self.left + x, self.left + x + len(cells)
+        # Half of a wide character cannot be left behind.
+        if not chars[first]:
+            chars[first - 1] = " "
+        if last < len(chars) and not chars[last]:
+            chars[last] = " "
+        chars[first:last] = cells
+        self.inks[self.top + y][first:last] = [ink] * len(cells)
+
+    def wrap(self, line: Line, width: int | None = None) -> list[Line]:
+        """Break a line at its spaces."""
+        width = self.width if width is None else width
+        lines: list[list[Span]] = [[]]
+        used = 0
+        for text, ink in line:
+            for index, word in enumerate(text.split(" ")):
+                gap, size = (" " if index else ""), self.measure(word)
+                if gap and used and used + 1 + size > width:
+                    lines.append([])
+                    gap, used = "", 0
+                elif not gap and size and used + size > width and len(lines[-1]) > 1:
+                    carried, carried_ink = lines[-1].pop()  # a word in two inks moves down whole
+                    lines.append([(carried.lstrip(), carried_ink)])
+                    used = self.measure(carried.lstrip())
+                lines[-1].append((gap + word, ink))
+                used += len(gap) + size
+        return list(lines)
+
+    def on_click(self, click: Click) -> None:
+        self.spots.append(Spot(self.left, self.top, self.width, self.height, click))
+
+    def click(self, x: int, y: int) -> None:
+        """The spot drawn last is on top."""
+        for spot in reversed(self.spots):
+            if 0 <= x - spot.left < spot.width and 0 <= y - spot.top < spot.height:
+                spot.click(x - spot.left, y - spot.top)
+                return
+
+    def runs(self, y: int, first: int = 0, last: int | None = None) -> Iterator[Span]:
+        """Part of a whole canvas's row, as stretches of one ink."""
+        for ink, cells in groupby(self.inks[y][first:last]):
+            count = len(list(cells))
+            yield "".join(self.chars[y][first : first + count]), ink
+            first += count
+
+    def segments(self, y: int) -> list[Segment]:
+        return [Segment(text, style_of(ink)) for text, ink in self.runs(y)]
+
+    def __rich_console__(self, console: object, options: object) -> Iterator[Segment]:
+        for y in range(self.height):
+            runs = list(self.runs(y))
+            if runs[-1][1] == PLAIN:
+                runs[-1] = runs[-1][0].rstrip(), PLAIN
+            yield from (Segment(text, None if ink == PLAIN else style_of(ink)) for text, ink in runs)
+            yield Segment.line()
+
+    def text(self) -> str:
+        return "\n".join("".join(row).rstrip() for row in self.chars)

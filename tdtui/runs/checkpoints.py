@@ -1,0 +1,66 @@
+"""Frozen moments to replay from. They are thinned, not dropped, so every step stays reachable in bounded memory."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter
+
+from tdtui.runs.live import Frozen
+
+BUDGET = 48_000_000  # bytes
+NEARBY = 3  # this many on either side of the present are spared, so that stepping back stays quick
+
+by_tick = attrgetter("tick")
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    tick: int
+    runs: tuple[Frozen, ...]
+
+    @property
+    def episodes(self) -> int:
+        return min(run.count("episodes") for run in self.runs)
+
+    @cached_property
+    def size(self) -> int:
+        return sum(run.size for run in self.runs)
+
+
+class Checkpoints:
+    def __init__(self, kept: list[Checkpoint]) -> None:
+        self.kept = kept
+        self._size = sum(checkpoint.size for checkpoint in kept)
+
+    def add(self, checkpoint: Checkpoint) -> None:
+        """Keep it, in place of any other of the same tick."""
+        place = slice(*(find(self.kept, checkpoint.tick, key=by_tick) for find in (bisect_left, bisect_right)))
+        self._size += checkpoint.size - sum(old.size for old in self.kept[place])
+        self.kept[place] = [checkpoint]
+        if self._size > BUDGET:
+            self.thin(BUDGET * 3 // 4, checkpoint.tick)
+
+    def last_before(self, measure: Callable[[Checkpoint], int], reached: int) -> Checkpoint:
+        """The latest checkpoint whose `measure` has not yet `reached` that number; failing that, the first."""
+        return self.kept[max(0, bisect_left(self.kept, reached, key=measure) - 1)]
+
+    def until(self, tick: int) -> "Checkpoints":
+        return Checkpoints(self.kept[: bisect_right(self.kept, tick, key=by_tick)])
+
+    def thin(self, budget: int, present: int) -> None:
+        """Leave about `budget` bytes of them, evenly spread."""
+        if self._size <= budget:
+            return
+        here, last = bisect_left(self.kept, present, key=by_tick), len(self.kept) - 1
+        room = len(self.kept) * budget / self._size
+        nearby = min(NEARBY, int(room / 4))
+        width = (self.kept[last].tick + 1) / max(1, room - 2 * nearby - 2)
+        self.kept = [
+            checkpoint
+            for index, checkpoint in enumerate(self.kept)
+            if index in (0, last)
+            or abs(index - here) <= nearby
+            or checkpoint.tick // width > self.kept[index - 1].tick // width
+        ]
+        self._size = sum(checkpoint.size for checkpoint in self.kept)

@@ -1,0 +1,139 @@
+"""A run that a person is watching: it can be changed, driven by hand, frozen and thawed."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, fields
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+
+from tdtui.learning import assembly, targets, traces
+from tdtui.learning.assembly import Arrays
+from tdtui.learning.credit import scheduled
+from tdtui.learning.loop import make_loop
+from tdtui.learning.luck import CountedLuck
+from tdtui.learning.settings import Settings
+from tdtui.learning.state import DRIVEN, Agent, Dials, Luck, Model, Step
+from tdtui.runs.run import ENDLESS, Run
+from tdtui.worlds.world import NONE, World
+
+STEP_FIELDS = tuple(field.name for field in fields(Step))
+
+# Only the front of these tables is in use; each is paired with the field of Step that says how much.
+IN_USE = {"traced": "live", "traces": "live", "pairs": "time", "rewards": "time"} | dict.fromkeys(
+    ("targets", "sizes", "olds", "news"), "settled"
+)
+TYPES = {field.name: np.int64 if field.type == list[int] else np.float64 for field in fields(Agent)}
+
+
+@dataclass(frozen=True, eq=False)
+class Frozen:
+    """A run's whole state, as data that nothing will change."""
+
+    world: World
+    settings: Settings
+    stepped_with: Settings
+    drawn: int
+    step: tuple[Any, ...]  # in the order of STEP_FIELDS
+    tables: Arrays
+
+    def count(self, name: str) -> int:
+        return int(self.step[STEP_FIELDS.index(name)])
+
+    @property
+    def size(self) -> int:
+        return 5000 + sum(table.nbytes for table in self.tables.values())
+
+
+class LiveRun(Run):
+    luck: CountedLuck
+
+    def __init__(self, world: World, settings: Settings) -> None:
+        super().__init__(world, settings, watched=True)
+        self._changed_at, self._settings_before = NONE, settings
+
+    @property
+    def stepped_with(self) -> Settings:
+        """The settings of the latest step, which may have been changed since."""
+        return self._settings_before if self._changed_at == self.step.count > 0 else self.settings
+
+    def before(self, entry: int) -> float:
+        """An entry's value before the latest step."""
+        just_changed = self.agent.changed_at[entry] == self.step.count > 0
+        return self.agent.previous[entry] if just_changed else self.agent.values[entry]
+
+    def entries(self, state: int) -> range:
+        return self.world.pairs(state) if self.settings.method.learns_q else range(state, state + 1)
+
+    def change(self, settings: Settings, names: Collection[str]) -> None:
+        """Take new settings. An α or ε that has been decaying goes on from where it is, unless it is named."""
+        self._changed_at, self._settings_before = self.step.count, self.stepped_with
+        self.settings, step = settings, self.step
+        dials = assembly.dials(self.world, settings)
+        dials.epsilon = scheduled(dials.epsilon, dials.epsilon_power, step.episodes + 1)
+        for field in fields(Dials):
+            if field.name in names or field.name not in ("alpha", "epsilon"):
+                setattr(step, field.name, getattr(dials, field.name))
+        if not settings.uses_traces:
+            step.live, step.decay = 0, 0.0
+        self._assemble()
+
+    def move_to(self, world: World) -> None:
+        """Carry on in an edited copy of the world."""
+        self.world = world
+        self.step.delta_limit = assembly.dials(world, self.settings).delta_limit
+        self._assemble()
+
+    @property
+    def learns_from_next_action(self) -> bool:
+        settings = self.settings
+        bootstraps_on_it = settings.method.ahead is targets.taken_value and settings.algo != "mc-control"
+        return bootstraps_on_it or settings.credit is traces.with_watkins_traces
+
+    def drive(self, action: int, next_action: int) -> None:
+        """Take one step with the actions that a person chose. NONE leaves a choice to the policy."""
+        pieces = assembly.pieces(self.world, self.settings)
+
+        def insist(wish: int) -> None:
+            for pair in self.world.pairs(self.step.next_state):
+                if self.world.pair_action[pair] == wish:
+                    self.step.next_pair, self.step.next_why = pair, DRIVEN
+
+        def by_hand(model: Model, agent: Agent, step: Step, luck: Luck) -> None:
+            pieces.choose(model, agent, step, luck)
+            insist(next_action if step.time else action)
+
+        if not self.step.over:
+            insist(action)
+        loop = make_loop(pieces._replace(choose=by_hand, credit=self.batch.credit if self.batch else pieces.credit))
+        loop(self.model, self.agent, self.step, self.luck, self.step.count + 1, ENDLESS, None)
+
+    def freeze(self) -> Frozen:
+        tables: Arrays = {}
+        for name, kind in TYPES.items():
+            table = getattr(self.agent, name)
+            tables[name] = np.array(table[: getattr(self.step, IN_USE[name])] if name in IN_USE else table, dtype=kind)
+        if self.batch:
+            tables |= self.batch.tallies()
+        step = attrgetter(*STEP_FIELDS)(self.step)
+        return Frozen(self.world, self.settings, self.stepped_with, self.luck.drawn, step, tables)
+
+    def thaw(self, frozen: Frozen) -> None:
+        """Become exactly what this run, or a copy of it, was when frozen."""
+        reassemble = frozen.world is not self.world or frozen.settings != self.settings
+        self.world, self.settings = frozen.world, frozen.settings
+        self.step, self.luck = Step(*frozen.step), CountedLuck(frozen.settings.seed, frozen.drawn)
+        self._changed_at, self._settings_before = self.step.count, frozen.stepped_with
+        for name in TYPES:
+            saved, table = frozen.tables[name], getattr(self.agent, name)
+            table[: len(saved)] = saved.tolist() if isinstance(table, list) else saved.data
+        if self.batch:
+            self.batch.restore(frozen.tables)
+        if reassemble:
+            self._assemble()
+
+    @classmethod
+    def thawed(cls, frozen: Frozen) -> "LiveRun":
+        run = cls(frozen.world, frozen.settings)
+        run.thaw(frozen)
+        return run

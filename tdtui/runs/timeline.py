@@ -1,0 +1,214 @@
+"""One or two learners on one clock, with a history that can be replayed exactly.
+
+A run is decided by its seed and by what people did to it. So the history is a log of those edits, and any moment
+is an earlier checkpoint played forward. A *tick* is one step of each learner; the one whose episode is shorter
+waits for the other, which keeps them level.
+"""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tdtui.learning.loop import Watch
+from tdtui.learning.settings import Settings
+from tdtui.runs.checkpoints import Checkpoint, Checkpoints, by_tick
+from tdtui.runs.chronicle import Chronicle
+from tdtui.runs.live import LiveRun
+from tdtui.runs.run import ENDLESS
+from tdtui.worlds.world import World
+
+CHECKPOINT_EVERY = 0.010  # seconds of stepping, which bounds the wait for a step back whatever the method
+CHUNK_SECONDS = 0.001  # how often a long advance looks at the clock
+
+
+class Change(NamedTuple):
+    learner: int
+    settings: Settings
+    names: tuple[str, ...]
+
+
+Edit = Change | World
+
+
+@dataclass(frozen=True)
+class Goal:
+    """Where to stop going forward: at whichever of these comes first."""
+
+    tick: int = ENDLESS
+    episodes: int = ENDLESS
+    watches: Sequence[Watch] = ()  # one for each learner
+
+
+@dataclass
+class History:
+    checkpoints: Checkpoints
+    chronicles: list[Chronicle]
+    edits: dict[int, tuple[Edit, ...]] = field(default_factory=dict)  # made on arriving at a tick
+    driven: dict[int, tuple[int, int]] = field(default_factory=dict)  # A and A′ of the step that led to a tick
+    bookmarks: dict[str, int] = field(default_factory=dict)
+    furthest: int = 0
+
+    def until(self, tick: int, episodes: Sequence[int]) -> "History":
+        return History(
+            self.checkpoints.until(tick),
+            [chronicle.until(count) for chronicle, count in zip(self.chronicles, episodes, strict=True)],
+            {at: edits for at, edits in self.edits.items() if at <= tick},
+            {at: actions for at, actions in self.driven.items() if at <= tick},
+            {name: at for name, at in self.bookmarks.items() if at <= tick},
+            tick,
+        )
+
+
+class Timeline:
+    def __init__(self, runs: list[LiveRun], tick: int = 0, history: History | None = None) -> None:
+        self.runs, self.tick = runs, tick
+        self.history = history or History(Checkpoints([self.checkpoint()]), [Chronicle.begun(run) for run in runs])
+        self.stopped_by: int | None = None  # the learner whose watch ended the latest advance
+        self._chunk, self._unsaved = 1, 0.0
+
+    @classmethod
+    def begin(cls, world: World, learners: Sequence[Settings]) -> "Timeline":
+        return cls([LiveRun(world, settings) for settings in learners])
+
+    @classmethod
+    def resume(cls, present: Checkpoint, history: History) -> "Timeline":
+        return cls([LiveRun.thawed(frozen) for frozen in present.runs], present.tick, history)
+
+    @property
+    def world(self) -> World:
+        return self.runs[0].world
+
+    @property
+    def episodes(self) -> int:
+        return min(run.step.episodes for run in self.runs)
+
+    @property
+    def rewound(self) -> bool:
+        return self.tick < self.history.furthest
+
+    @property
+    def due(self) -> list[LiveRun]:
+        """The learners that step in the next tick."""
+        level = self.episodes
+        return [run for run in self.runs if run.step.episodes == level and not run.halted]
+
+    @property
+    def halted(self) -> str | None:
+        return None if self.due else next(run.halted for run in self.runs if run.halted)
+
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(self.tick, tuple(run.freeze() for run in self.runs))
+
+    def copy(self) -> "Timeline":
+        """An independent twin, future included."""
+        history = self.history.until(self.history.furthest, [ENDLESS] * len(self.runs))
+        return Timeline.resume(self.checkpoint(), history)
+
+    # Going forward.
+
+    def advance(self, goal: Goal, seconds: float = float("inf")) -> bool:
+        """Go toward the goal for at most about `seconds`. True once there, or once nothing can move."""
+        self.stopped_by = None
+        deadline = (now := time.perf_counter()) + seconds
+        while self.tick < goal.tick and self.episodes < goal.episodes and self.stopped_by is None and self.due:
+            if now >= deadline:
+                return False
+            began, first = now, self.tick
+            self._play(min(goal.tick, first + self._chunk), goal)
+            spent = (now := time.perf_counter()) - began
+            if self.tick - first == self._chunk or spent > CHUNK_SECONDS:
+                self._chunk = max(1, int((self.tick - first) * min(2, CHUNK_SECONDS / (spent or 1e-9))))
+            self._unsaved += spent
+            if self._unsaved > CHECKPOINT_EVERY:
+                self.history.checkpoints.add(self.checkpoint())
+                self._unsaved = -4 * (time.perf_counter() - now)  # a state that is slow to copy is copied less often
+        return True
+
+    def _play(self, last: int, goal: Goal) -> None:
+        """Play up to tick `last`, stopping early wherever the log or the chronicles need a turn."""
+        history, due, alone = self.history, self.due, len(self.runs) == 1
+        if self.rewound:
+            turns = [*history.edits, *history.driven, *(at - 1 for at in history.driven), history.furthest]
+            last = min(last, *(at for at in turns if at > self.tick))
+        if goal.watches and not alone:
+            last = self.tick + 1  # or one learner could overshoot the step at which the other is stopped
+        episodes = min(goal.episodes, history.chronicles[0].due()) if alone else self.episodes + 1
+        actions, taken = history.driven.get(self.tick + 1), 0
+        for run in due:
+            learner, first = self.runs.index(run), run.step.count
+            watch = goal.watches[learner] if goal.watches else None
+            if actions:
+                run.drive(*actions)
+                stopped = bool(watch and watch())
+            else:
+                stopped = run.advance(first + last - self.tick, episodes, watch)
+            if stopped:
+                self.stopped_by = learner
+            taken = max(taken, run.step.count - first)
+            history.chronicles[learner].write(run)
+        self.tick += taken
+        history.furthest = max(history.furthest, self.tick)
+        for edit in history.edits.get(self.tick, ()):
+            self._apply(edit)
+
+    # Going anywhere.
+
+    def head_for_tick(self, tick: int) -> Goal:
+        """Take up the best place from which to reach a tick, and return the goal that gets there."""
+        self._restore(self.history.checkpoints.last_before(by_tick, tick + 1), passed=self.tick > tick)
+        return Goal(tick=tick)
+
+    def head_for_episode(self, episodes: int) -> Goal:
+        """The same, for the moment when that many episodes have just finished."""
+        nearest = self.history.checkpoints.last_before(lambda checkpoint: checkpoint.episodes, episodes)
+        self._restore(nearest, passed=self.episodes >= episodes)
+        return Goal(episodes=episodes)
+
+    def head_for_step(self, learner: int, count: int) -> Goal:
+        """The same, for one learner's own step count."""
+        nearest = self.history.checkpoints.last_before(
+            lambda checkpoint: checkpoint.runs[learner].count("count"), count
+        )
+        run = self.runs[learner]
+        self._restore(nearest, passed=run.step.count >= count)
+        return Goal(watches=[lambda: run.step.count >= count] * len(self.runs))
+
+    def _restore(self, checkpoint: Checkpoint, passed: bool) -> None:
+        if passed or checkpoint.tick > self.tick:
+            self.show(checkpoint)
+
+    def show(self, checkpoint: Checkpoint) -> None:
+        self.tick, self._unsaved = checkpoint.tick, 0.0
+        for run, frozen in zip(self.runs, checkpoint.runs, strict=True):
+            run.thaw(frozen)
+
+    # Changing the course of things. Each of these drops the old future.
+
+    def edit(self, edit: Edit) -> None:
+        before = self.checkpoint()
+        try:
+            self._apply(edit)
+        except Exception:
+            self.show(before)
+            raise
+        self._drop_future()
+        self.history.edits[self.tick] = (*self.history.edits.get(self.tick, ()), edit)
+        self.history.checkpoints.add(self.checkpoint())
+
+    def drive(self, action: int, next_action: int) -> None:
+        if self.due:
+            self._drop_future()
+            self.history.driven[self.tick + 1] = action, next_action
+            self.advance(Goal(tick=self.tick + 1))
+
+    def _drop_future(self) -> None:
+        if self.rewound:
+            self.history = self.history.until(self.tick, [run.step.episodes for run in self.runs])
+
+    def _apply(self, edit: Edit) -> None:
+        if isinstance(edit, Change):
+            self.runs[edit.learner].change(edit.settings, edit.names)
+        else:
+            for run in self.runs:
+                run.move_to(edit)
