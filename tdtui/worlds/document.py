@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from tdtui.errors import BadInput, unknown
 from tdtui.worlds.limits import MAX_NUMBER
+from tdtui.worlds.names import tidy_name
 from tdtui.worlds.reading import as_number, mistake, quoted
 from tdtui.worlds.toml_lines import KeyPath, value_lines
 
@@ -81,7 +82,7 @@ class Entry:
         return self.value
 
     def name(self) -> str:
-        return str(self.value) if type(self.value) is int else self.text().strip()
+        return str(self.value) if type(self.value) is int else tidy_name(self.text())
 
     def choice(self, kind: str, known: Collection[Choice]) -> Choice:
         for choice in known:
@@ -102,8 +103,8 @@ class Entry:
 
 
 def parse_toml(text: str, file: str) -> Entry:
-    # A minus pasted from a book is not TOML, but what it means in front of a number is plain.
-    text = re.sub(r"(?<=[=\[,])(\s*)[−–](?=[0-9])", r"\1-", text)
+    # A minus or a no-break space pasted from a book is not TOML, but what it means is plain.
+    text = re.sub(r"(?<=[=\[,])(\s*)[−–](?=[0-9])", r"\1-", text.replace("\u00a0", " "))
     try:
         return Entry(tomllib.loads(text), Source(file, text))
     except (ValueError, RecursionError) as error:

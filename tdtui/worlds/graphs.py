@@ -9,7 +9,7 @@ from tdtui.errors import BadInput, unknown
 from tdtui.worlds.document import Entry
 from tdtui.worlds.graphworld import graph_world, shares
 from tdtui.worlds.limits import MAX_PAIRS, MAX_STATES
-from tdtui.worlds.names import Numbering, checked_name
+from tdtui.worlds.names import Numbering, checked_name, tidy_name
 from tdtui.worlds.reading import quoted
 from tdtui.worlds.world import NO_ACTION, Floats, Outcome, Picture, World
 
@@ -21,7 +21,7 @@ PICTURES: tuple[Picture, ...] = ("list", "chain")
 def read_graph(name: str, entries: Mapping[str, Entry]) -> World:
     states = Numbering("state", MAX_STATES)
     for item in entries["states"].items() if "states" in entries else ():
-        _state(item, states, listed=False)
+        _numbered(item, states, listed=False)
     table = _table(entries["transitions"], states)
     if "start" not in entries:
         raise entries["transitions"].mistake(f'there is no start: add start = "{next(iter(states))}" at the top')
@@ -44,48 +44,47 @@ def read_graph(name: str, entries: Mapping[str, Entry]) -> World:
     return world
 
 
-def _state(entry: Entry, states: Numbering, listed: bool) -> int:
+def _numbered(entry: Entry, names: Numbering, listed: bool) -> int:
+    """If the names were all `listed` beforehand, a new one is a mistake."""
     name = entry.name()
-    if name in states:
-        return states[name]
+    if name in names:
+        return names[name]
     with entry.blamed():
         if listed:
-            raise BadInput(unknown("state", name, states))
-        return states[name]
+            raise BadInput(unknown(names.kind, name, names))
+        return names[name]
 
 
 def _table(transitions: Entry, states: Numbering) -> list[dict[str, list[Outcome]]]:
     listed, actions = bool(states), Numbering("action", MAX_PAIRS)
-    table: dict[int, dict[str, list[Outcome]]] = {}
-    written_at: dict[tuple[int, str], Entry] = {}
+    pairs: dict[tuple[int, int], tuple[Entry, list[Outcome]]] = {}  # the first transition of each, and its outcomes
     items = transitions.items()
     has_actions = any(isinstance(item.value, dict) and "action" in item.value for item in items)
     for item in items:
         fields = item.table(TRANSITION_KEYS, required=("from", "action", "to") if has_actions else ("from", "to"))
-        state, action = _state(fields["from"], states, listed), fields["action"].name() if has_actions else NO_ACTION
-        if has_actions and action not in actions:
-            with item.blamed():
-                actions[action]
+        state = _numbered(fields["from"], states, listed)
+        action = _numbered(fields["action"], actions, listed=False) if has_actions else 0
         outcome = Outcome(
             probability=fields["probability"].number(0, 1) if "probability" in fields else 1.0,
-            next_state=_state(fields["to"], states, listed),
+            next_state=_numbered(fields["to"], states, listed),
             reward=fields["reward"].number() if "reward" in fields else 0.0,
             noise=fields["noise"].number(0) if "noise" in fields else 0.0,
         )
-        table.setdefault(state, {}).setdefault(action, []).append(outcome)
-        written_at.setdefault((state, action), item)
-    names = list(states)
-    for (state, action), item in written_at.items():
-        what = f"{quoted(action)} from {quoted(names[state])}" if has_actions else f"leaving {quoted(names[state])}"
+        pairs.setdefault((state, action), (item, []))[1].append(outcome)
+    state_names, action_names = list(states), list(actions) or [NO_ACTION]
+    table: list[dict[str, list[Outcome]]] = [{} for _ in states]
+    for (state, action), (item, outcomes) in pairs.items():
+        move = f"{quoted(action_names[action])} from" if has_actions else "leaving"
         with item.blamed():
-            shares((outcome.probability for outcome in table[state][action]), what)
-    return [table.get(state, {}) for state in range(len(states))]
+            shares((outcome.probability for outcome in outcomes), f"{move} {quoted(state_names[state])}")
+        table[state][action_names[action]] = outcomes
+    return table
 
 
 def _distribution(entry: Entry, kind: str, known: Mapping[str, int]) -> Floats:
     """Read one name, a list of equally likely names, or a table of names and their probabilities."""
     if isinstance(entry.value, dict):
-        given = [(name, item.number(0, 1)) for name, item in entry.table().items()]
+        given = [(tidy_name(name), item.number(0, 1)) for name, item in entry.table().items()]
     else:
         items = entry.items() if isinstance(entry.value, list) else [entry]
         given = [(item.name(), 1 / len(items)) for item in items]
@@ -102,7 +101,8 @@ def _policy(name: str, entry: Entry, world: World) -> Floats:
     with entry.blamed():
         if checked_name("policy", name) in ("random", "optimal"):
             raise BadInput(f"every world already has a policy '{name}': choose another name")
-    rules, chances = entry.table(), np.ones(len(world.pair_action))
+    rules = {tidy_name(state): rule for state, rule in entry.table().items()}
+    chances = np.ones(len(world.pair_action))
     deciding = {state: world.pairs(number) for state, number in world.index.items() if world.pairs(number)}
     for state, rule in rules.items():
         if state not in deciding:

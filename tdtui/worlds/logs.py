@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tdtui.errors import BadInput
 from tdtui.worlds.limits import MAX_STATES, MAX_TABLE_MB
-from tdtui.worlds.names import Numbering, from_spreadsheet
+from tdtui.worlds.names import Numbering, from_spreadsheet, tidy_name
 from tdtui.worlds.reading import at, mistake, opened, quoted
 from tdtui.worlds.recordings import Recorder
 from tdtui.worlds.sheets import Header, Rewards, check_size, find_header
@@ -57,7 +57,7 @@ def _positions(header: Header) -> dict[str, int]:
         if column not in names and (near := get_close_matches(column, others, n=1, cutoff=0.8)):
             raise BadInput(f"the column '{column}' is missing: rename {quoted(near[0])} to that, or remove it")
     if missing := [column for column in COLUMNS if column in needed and column not in names]:
-        listed = " and ".join(f"'{column}'" for column in missing)
+        listed = " or ".join(f"'{column}'" for column in missing)
         raise BadInput(f"the header has no column {listed}: a full header is {','.join(COLUMNS)}")
     return {column: names.index(column) for column in COLUMNS if column in names}
 
@@ -65,7 +65,7 @@ def _positions(header: Header) -> dict[str, int]:
 def _numberer(numbering: Numbering) -> Callable[[str], int]:
     @lru_cache(maxsize=2 * MAX_STATES)
     def number(cell: str) -> int:
-        name = from_spreadsheet(" ".join(cell.split()))
+        name = from_spreadsheet(tidy_name(cell))
         return numbering[name] if name else NONE
 
     return number
@@ -90,8 +90,7 @@ class _Log:
     def read(self, row: list[str], line: int) -> bool:
         """Take one row, and say whether it held a step."""
         if len(row) != self.width or not row[0] or row[0] == self.header[0] or row[0][0] == "#":
-            filled = [cell.strip() for cell in row if cell.strip()]
-            if not filled or row == self.header or (row[0].startswith("#") and len(row) < self.width):
+            if not "".join(row).strip() or row == self.header or (row[0].startswith("#") and len(row) < self.width):
                 return False
             if any(cell.strip() for cell in row[self.width :]):
                 advice = "remove the extra ones, and write decimals with a point"

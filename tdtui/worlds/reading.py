@@ -10,7 +10,7 @@ from typing import TextIO
 from tdtui.errors import BadInput, printable
 from tdtui.worlds.limits import MAX_NUMBER, MAX_TEXT_MB
 
-NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
+NUMBER = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 MINUS_SIGNS = str.maketrans("−–—‐‑", "-----")  # as pasted from a book or a word processor
 
 

@@ -78,7 +78,7 @@ class Recorder:
 
     def _spare_name(self) -> str:
         names = ("end", *(f"end {number}" for number in range(2, len(self.states) + 2)))
-        return next(name for name in names if name not in self.states)
+        return next(name for name in names if name not in self.states.spellings)
 
 
 def _counted(number: int, thing: str) -> str:

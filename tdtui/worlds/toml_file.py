@@ -14,11 +14,16 @@ KINDS = {
     "episodes": (typed.read_episodes, typed.KEYS),
 }
 COMMON_KEYS = ("about", "defaults")
+ALL_KEYS = dict.fromkeys((*maps.KEYS, *graphs.KEYS, *typed.KEYS, *COMMON_KEYS))
 
 
 def read_toml(name: str, text: str, file: str) -> World:
     document = parse_toml(text, file)
-    entries = document.table(dict.fromkeys((*maps.KEYS, *graphs.KEYS, *typed.KEYS, *COMMON_KEYS)))
+    entries = document.table(ALL_KEYS)
+    for table in ("tiles", "defaults"):
+        for key, entry in entries[table].table().items() if table in entries else ():
+            if key in ALL_KEYS:
+                raise entry.mistake(f"'{key}' has fallen inside [{table}]: move it above every [table]")
     kinds = [key for key in entries if key in KINDS]
     if len(kinds) != 1:
         blamed = entries[kinds[1]] if kinds else document

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tdtui.errors import BadInput
 from tdtui.worlds.document import Entry
+from tdtui.worlds.names import tidy_name
 from tdtui.worlds.reading import as_number, at, checked_reward, mistake, quoted
 from tdtui.worlds.recordings import Recorder
 from tdtui.worlds.world import NONE, Picture, World
@@ -39,7 +40,7 @@ def _episodes(text: str) -> Iterator[tuple[int, list[str]]]:
     """The words of each episode, and how many lines down it is."""
     for lines_down, line in enumerate(text.split("\n")):
         for episode in line.split(";"):
-            if tidy := " ".join(episode.split()).strip(", "):
+            if tidy := tidy_name(episode).strip(", "):
                 yield lines_down, [word.strip() for word in tidy.split(",")]
 
 
