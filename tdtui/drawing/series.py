@@ -1,0 +1,42 @@
+"""What a chart shows, whether it is drawn in a terminal or as a picture."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tdtui.drawing.axes import Axis, Range, extent, make_axis
+from tdtui.drawing.palette import Ink
+from tdtui.worlds.world import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    label: str  # an empty one stays out of the legend
+    x: Floats
+    y: Floats  # nan is a gap
+    band: tuple[Floats, Floats] | None = None  # its low and high edges
+    dots: bool = False  # faint points, not joined
+    ink: Ink | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    series: Sequence[Series]
+    references: Sequence[tuple[str, float]] = ()  # a label and a height for each dashed line
+    x_label: str = ""
+    y_label: str = ""
+    x_range: Range | None = None
+    y_range: Range | None = None
+    log_x: bool = False
+    log_y: bool = False
+    legend: bool = True
+
+    def x_axis(self, most_ticks: int) -> Axis:
+        columns = [series.x for series in self.series]
+        whole = all((x == np.rint(x)).all() for x in columns)
+        return make_axis(*extent(columns, self.x_range, self.log_x), most_ticks, self.log_x, whole)
+
+    def y_extent(self) -> Range:
+        columns = [column for series in self.series for column in (series.y, *(series.band or ()))]
+        return extent([*columns, np.array([height for _, height in self.references])], self.y_range, self.log_y)
