@@ -45,7 +45,10 @@ def compile_loop(pieces: Pieces) -> Loop:
     source = b"".join(Path(inspect.getfile(module)).read_bytes() for module in MODULES)
     names = repr([getattr(piece, "__name__", piece) for piece in pieces]).encode()
     outer.__qualname__ = "loop_" + hashlib.sha256(source + names).hexdigest()[:16]
-    return cast(Loop, numba.njit(cache=True)(outer))
+    try:
+        return cast(Loop, numba.njit(cache=True, nogil=True)(outer))
+    except RuntimeError:  # there is nowhere to write a cache, so it is compiled each time
+        return cast(Loop, numba.njit(nogil=True)(outer))
 
 
 class CompiledEngine(Engine):

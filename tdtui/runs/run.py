@@ -1,6 +1,8 @@
 """One learner in one world, advanced by the step loop."""
 
+from copy import copy
 from dataclasses import asdict
+from functools import cached_property
 
 import numpy as np
 
@@ -15,6 +17,9 @@ from tdtui.learning.sweeps import make_sweeper
 from tdtui.worlds.world import Floats, World
 
 ENDLESS = 2**62
+
+# The agent's other tables are always written before they are read.
+REMEMBERED = ("values", "visits", "changed_at", "previous", "counted_in", "twins", "twin_visits", "plan")
 
 
 def can_compile(settings: Settings) -> bool:
@@ -36,12 +41,29 @@ class Run:
         self.world, self.settings, self.graded = world, settings, graded
         self.engine = engine if can_compile(settings) else INTERPRETED
         self.agent = self.engine.tables(Agent, assembly.agent_arrays(world, settings, episodes_kept))
-        self.step = self.engine.record(Step(**asdict(assembly.dials(world, settings))))
+        self.step = self._first_step()
         self.luck = self.engine.luck(settings.seed)
         self.batch = None
         if settings.batch:
             self.batch = Batch(list(self.agent.values), settings.credit is monte_carlo, graded or watched)
         self._assemble()
+
+    def _first_step(self) -> Step:
+        return self.engine.record(Step(**asdict(assembly.dials(self.world, self.settings))))
+
+    @cached_property
+    def _beginning(self) -> tuple[Agent, Step]:
+        return self.engine.tables(Agent, assembly.agent_arrays(self.world, self.settings, 0)), self._first_step()
+
+    def start_over(self, seed: int) -> None:
+        """Become the run that `seed` gives, in the same tables: new ones would cost more than a short run does."""
+        agent, step = self._beginning
+        for name in REMEMBERED:
+            getattr(self.agent, name)[:] = getattr(agent, name)
+        self.step, self.luck = copy(step), self.engine.luck(seed)
+        if self.batch:
+            self.batch = Batch(self.batch.initial, self.batch.whole_returns, self.batch.solves_each_episode)
+            self._loop = self._make_loop()
 
     def _assemble(self) -> None:
         self.model = self.engine.tables(Model, assembly.model_arrays(self.world, self.settings, self.graded))

@@ -1,0 +1,93 @@
+"""An experiment in the background, for a caller that must never wait.
+
+A fresh Python runs this module and sends back its results as they grow. It ends when its input is closed, which
+happens on a cancel and on the caller's death alike.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from dataclasses import replace
+
+from tdtui.errors import Failure
+from tdtui.runs.experiment import Experiment, Results
+from tdtui.runs.many import run_many
+
+BETWEEN_REPORTS = 0.08  # seconds
+
+
+class Job:
+    def __init__(self, experiment: Experiment, processes: int | None = None, engine: str = "auto") -> None:
+        """Starts at once, on at most `processes` cores."""
+        self.experiment = experiment
+        self._results = Results.awaited(experiment)
+        self._cancelled = False
+        self._child: subprocess.Popen[bytes] | None = None
+        threading.Thread(target=self._follow, args=(processes, engine), daemon=True).start()
+
+    def poll(self) -> Results:
+        """The results so far. It is the same object until there is news, and is never changed."""
+        return self._results
+
+    def cancel(self) -> None:
+        """Stop, keeping the results so far. They will soon say `finished`."""
+        self._cancelled = True
+        if self._child:
+            self._child.kill()
+
+    def _follow(self, processes: int | None, engine: str) -> None:
+        try:
+            with subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
+                start_new_session=True,  # away from the terminal and its signals
+            ) as child:
+                assert child.stdin and child.stdout
+                self._child = child
+                if self._cancelled:
+                    child.kill()
+                pickle.dump((self.experiment, engine, processes), child.stdin)
+                child.stdin.flush()
+                while not self._results.finished:
+                    self._results = pickle.load(child.stdout)
+        except (OSError, EOFError, pickle.PickleError) as error:
+            reason = "their process was ended" if self._child else error
+            error_text = "" if self._cancelled else f"the runs stopped short: {reason}"
+            self._results = replace(self._results, finished=True, error=error_text)
+
+
+def serve() -> None:
+    from tdtui.runs.workers import exit_after
+
+    experiment, engine, processes = pickle.load(sys.stdin.buffer)
+    exit_after(lambda: os.read(0, 1))
+    if hasattr(os, "nice"):
+        os.nice(5)  # the caller's keys come first
+    latest, due, told = Results.awaited(experiment), 0.0, ("", False)
+
+    def send(results: Results) -> None:
+        pickle.dump(results, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+
+    def report(results: Results) -> None:
+        nonlocal latest, due, told
+        latest, stage = results, (results.activity, results.runs_done > 0)
+        if time.monotonic() > due or stage != told:
+            send(results)
+            due, told = time.monotonic() + BETWEEN_REPORTS, stage
+
+    try:
+        send(run_many(experiment, engine, processes, report, watched=True))
+    except Exception as error:
+        reason = str(error) if isinstance(error, Failure) else f"{type(error).__name__}: {error}"
+        send(replace(latest, finished=True, error=reason))
+
+
+if __name__ == "__main__":
+    serve()

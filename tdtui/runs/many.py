@@ -1,0 +1,111 @@
+"""Runs an experiment on every core. The results do not depend on the engine or on the number of cores."""
+
+import os
+import time
+from collections.abc import Callable, Sequence
+from importlib.util import find_spec
+
+from tdtui.errors import BadInput
+from tdtui.learning import assembly
+from tdtui.learning.engine import INTERPRETED
+from tdtui.runs.chunks import do_chunk, engine_named, in_slices, new_run
+from tdtui.runs.experiment import Chunk, Experiment, Results, Tally
+from tdtui.runs.run import can_compile
+
+ENGINES = ("auto", "python", "numba")
+
+# In seconds of interpreted work.
+TRIAL = 0.03  # spent on guessing how long a job will take
+WORTH_SHARING = 0.1
+WORTH_COMPILING = 0.8  # for each core; about what it costs to load Numba and a cached loop
+WORTH_STALLING = 3.0  # the same where results are watched as they come, which a first compile holds up for seconds
+FIRST_LOOK = 0.4
+
+Report = Callable[[Results], object]
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def has_numba() -> bool:
+    return find_spec("numba") is not None
+
+
+def run_many(
+    experiment: Experiment,
+    engine: str = "auto",
+    processes: int | None = None,
+    report: Report = lambda results: None,
+    watched: bool = False,
+) -> Results:
+    """`report` sees the results often as they grow. If `watched`, a few runs come before any compiling.
+
+    This forks, so a program with threads uses `job.Job` instead.
+    """
+    if engine == "numba" and not has_numba():
+        raise BadInput("--engine numba needs Numba: install it with `pip install numba`, or use --engine python")
+    results, chunks = Results.awaited(experiment), experiment.chunks()
+    processes = min(processes or cores(), cores(), len(chunks))
+    compilable = [which for which, settings in enumerate(experiment.settings) if can_compile(settings)]
+    seconds = interpreted_seconds(experiment)
+    if engine == "auto":
+        repays = seconds / processes > (WORTH_STALLING if watched else WORTH_COMPILING)
+        engine = "numba" if repays and has_numba() else "python"
+    if engine == "numba" and compilable:
+        if watched and seconds * chunks[0].runs / experiment.runs < FIRST_LOOK:
+            one_each = len(experiment.settings)
+            gather(experiment, chunks[:one_each], "python", 1, results, report)
+            chunks = chunks[one_each:]
+        results.activity = "compiling"
+        report(results)
+        # Once here, so that the workers do not each do it.
+        loops = {assembly.pieces(experiment.world, experiment.settings[which]): which for which in compilable}
+        for which in loops.values():
+            new_run(experiment, which, engine_named(engine)).advance(steps=0)
+    else:
+        engine = "python"
+    gather(experiment, chunks, engine, processes if seconds > WORTH_SHARING else 1, results, report)
+    results.finished = True
+    return results
+
+
+def interpreted_seconds(experiment: Experiment) -> float:
+    """A guess at the whole job on one core, from a brief trial of up to four of its settings."""
+    count = len(experiment.settings)
+    tried = sorted({(2 * quarter + 1) * count // 8 for quarter in range(4)})
+    per_episode = 0.0
+    for which in tried:
+        run = new_run(experiment, which, INTERPRETED)
+        began, episodes = time.perf_counter(), 0
+        for episodes in in_slices(run, experiment.episodes, 10 if run.settings.method.sweeps else 1000):  # noqa: B007
+            if time.perf_counter() - began > TRIAL / len(tried):
+                break
+        per_episode += (time.perf_counter() - began) / max(1, episodes) / len(tried)
+    return per_episode * experiment.size
+
+
+def gather(
+    experiment: Experiment, chunks: Sequence[Chunk], engine: str, processes: int, results: Results, report: Report
+) -> None:
+    results.activity = engine
+    taken = sum(tally.runs for tally in results.tallies) * experiment.episodes
+
+    def tick(episodes: int) -> None:
+        results.progress = (taken + episodes) / experiment.size
+        report(results)
+
+    def take(chunk: Chunk, tally: Tally) -> None:
+        nonlocal taken
+        results.tallies[chunk.which].absorb(tally)
+        taken += chunk.runs * experiment.episodes
+        results.progress = max(results.progress, taken / experiment.size)
+        report(results)
+
+    if processes > 1:
+        from tdtui.runs.workers import share_out
+
+        share_out(experiment, chunks, engine, processes, take, tick)
+    else:
+        for chunk in chunks:
+            take(chunk, do_chunk(experiment, chunk, engine_named(engine), tick))

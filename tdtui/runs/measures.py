@@ -1,0 +1,89 @@
+"""What can be measured in a run, and the mean and spread of that over many."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from tdtui.runs.run import Run
+from tdtui.worlds.world import Floats
+
+
+@dataclass(frozen=True)
+class Measure:
+    """Both functions go to other processes, so neither can be a lambda."""
+
+    name: str
+    read: Callable[[Run], Floats]  # a row of numbers from a finished run
+    view: Callable[[Floats], Floats] | None = None  # from a table of such rows to another, still a row for each run
+
+    def seen(self, name: str, view: Callable[[Floats], Floats]) -> "Measure":
+        return Measure(name, self.read, view)
+
+
+def returns(run: Run) -> Floats:
+    return np.array(run.agent.returns)
+
+
+def lengths(run: Run) -> Floats:
+    return np.array(run.agent.lengths, dtype=float)
+
+
+def errors(run: Run) -> Floats:
+    return np.array(run.agent.errors)
+
+
+RETURN, LENGTH, ERROR = Measure("return", returns), Measure("length", lengths), Measure("error", errors)
+
+
+@dataclass(frozen=True)
+class MeanOver:
+    """One number for each run: its mean over the episodes `[first:last]`."""
+
+    first: int | None = None
+    last: int | None = None
+
+    def __call__(self, rows: Floats) -> Floats:
+        return np.asarray(rows[:, self.first : self.last].mean(axis=1, keepdims=True))
+
+
+@dataclass(frozen=True)
+class MovingAverage:
+    """Each episode's mean with those just before it; the first few have fewer to go on."""
+
+    window: int
+
+    def __call__(self, rows: Floats) -> Floats:
+        sums = np.cumsum(rows, axis=-1)
+        sums[..., self.window :] -= sums[..., : -self.window].copy()
+        return np.asarray(sums / np.minimum(np.arange(1, rows.shape[-1] + 1), self.window))
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    """The mean and scatter of each column over some runs, in memory that does not grow with their number."""
+
+    runs: int
+    mean: Floats
+    squares: Floats  # summed squared distances from the mean
+
+    @classmethod
+    def of(cls, rows: Floats) -> "Spread":
+        # Measured from the first row, runs that all agree have exactly that mean and no scatter.
+        mean = rows[0] + (rows - rows[0]).mean(axis=0)
+        return cls(len(rows), mean, np.square(rows - mean).sum(axis=0))
+
+    def __add__(self, other: "Spread") -> "Spread":
+        """Chan, Golub and LeVeque's rule for pooling two samples."""
+        runs, gap = self.runs + other.runs, other.mean - self.mean
+        between = gap * gap * (self.runs * other.runs / runs)
+        return Spread(runs, self.mean + gap * (other.runs / runs), self.squares + other.squares + between)
+
+    @property
+    def deviation(self) -> Floats:
+        """The standard deviation of one run; 0 when there is only one."""
+        return np.sqrt(self.squares / max(1, self.runs - 1))
+
+    @property
+    def stderr(self) -> Floats:
+        return np.asarray(self.deviation / np.sqrt(self.runs))

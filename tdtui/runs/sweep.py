@@ -1,0 +1,69 @@
+"""One setting, tried at each of several values."""
+
+from decimal import Decimal, DecimalException
+from typing import NamedTuple
+
+from tdtui.errors import BadInput, unknown
+from tdtui.learning.choosing import resolve
+from tdtui.learning.settings import SETTINGS, Settings
+from tdtui.worlds.world import World
+
+MOST_VALUES = 200
+FORMS = "NAME=0.1,0.5,1 or NAME=FROM:TO:STEP"
+BY_SYMBOL = {setting.symbol: name for name, setting in SETTINGS.items() if setting.symbol}
+
+
+class Sweep(NamedTuple):
+    name: str
+    values: tuple[str, ...]  # as they would be typed
+
+    @property
+    def symbol(self) -> str:
+        return SETTINGS[self.name].symbol or self.name
+
+    @property
+    def numbers(self) -> list[float] | None:
+        """The values as places on an axis, unless some are words or schedules."""
+        try:
+            return [float(value) for value in self.values] if self.name != "policy" else None
+        except ValueError:
+            return None
+
+    def over(self, world: World, settings: Settings) -> list[Settings]:
+        """What `settings` would have been, had each value been asked for. They share its seed."""
+        each = [resolve(world, settings.choices | {self.name: value}) for value in self.values]
+        # A default of the world's that gives way to one value gives way to all, so that only one thing differs.
+        uneven = [name for name in world.defaults if len({one.text[name] for one in each}) > 1 and name != "policy"]
+        plain = {name: SETTINGS[name].default for name in uneven}
+        return [resolve(world, settings.choices | plain | {self.name: value}) for value in self.values]
+
+
+def read_sweep(text: str) -> Sweep:
+    """From `alpha=0.1,0.5,1` or `alpha=0.1:1:0.1`."""
+    name, _, listed = text.partition("=")
+    name = name.strip().lstrip("-").lower().replace("_", "-")
+    name = BY_SYMBOL.get(name, name)
+    values = stepped(listed) if ":" in listed else [value.strip() for value in listed.split(",") if value.strip()]
+    if not values:
+        raise BadInput(f"a sweep is {FORMS}, not '{text[:40]}'")
+    if name not in SETTINGS:
+        raise BadInput(unknown("setting", name, SETTINGS))
+    if len(values) > MOST_VALUES:
+        raise BadInput(f"a sweep can have up to {MOST_VALUES} values: take bigger steps")
+    meanings = [SETTINGS[name].read(value) for value in values]
+    for index, meaning in enumerate(meanings):
+        if meaning in meanings[:index]:
+            raise BadInput(f"the sweep has {values[index]} twice: put commas between values, and points in decimals")
+    return Sweep(name, tuple(values))
+
+
+def stepped(text: str) -> list[str]:
+    """In decimal arithmetic, so that 0.1 + 0.1 + 0.1 is 0.3. At most one value past the limit."""
+    try:
+        first, last, step = (Decimal(part.replace("−", "-").replace(",", ".")) for part in text.split(":"))
+        steps = (last - first) / step
+        if steps >= 0 and all(abs(part.adjusted()) < 30 and part.is_finite() for part in (first, last, step)):
+            return [f"{(first + index * step).normalize():f}" for index in range(int(steps.min(MOST_VALUES)) + 1)]
+    except (ValueError, DecimalException):
+        pass
+    raise BadInput(f"a range is FROM:TO:STEP, with a step that leads from one to the other, not '{text[:40]}'")
