@@ -23,15 +23,15 @@ def term(value: float, decimals: int = 4) -> str:
     return f"({number(value, decimals)})" if value < 0 else number(value, decimals)
 
 
-def short(value: float, width: int) -> str:
-    """As many digits as fit in `width` cells, up to three decimals."""
+def short(value: float, width: int, most_decimals: int | None = None) -> str:
+    """As many digits as fit in `width` cells; by default, no more than make three or four that matter."""
     if value == int(value) and len(text := str(int(value))) <= width:
         return text
-    for decimals in (3, 2, 1, 0):
+    for decimals in range(most_decimals or (3 if abs(value) < 1 else 2 if abs(value) < 100 else 1), -1, -1):
         text = f"{value:.{decimals}f}"
         if len(text) > width and decimals and abs(value) < 1:
             text = text.replace("0.", ".", 1)
-        if len(text) <= width and (decimals < 3 or abs(value) < 1) and (decimals < 2 or abs(value) < 100):
+        if len(text) <= width:
             if float(text) or len(exponent(value, 0)) > width:
                 return text if float(text) else "~0"[-width:]
             break

@@ -79,8 +79,14 @@ class Palette:
         self.faint = Ink("color(242)") if self.rich else Ink(dim=True)
         self.series = (self.blue, self.orange, self.teal, self.pink, self.violet, self.olive)
         self.agent = Ink("color(16)", "color(220)", bold=True) if self.rich else self.orange.lit
-        self.values, self.traces = self._ramp("values", self.teal), self._ramp("traces", self.pink)
-        self.signed = self._ramp("signed", PLAIN) if self.rich else self._signed_glyphs()
+        self.explorer = Ink("color(16)", "color(213)", bold=True) if self.rich else self.pink.lit
+        self.ramps = {
+            "values": self._ramp("values", self.teal),
+            "traces": self._ramp("traces", self.pink),
+            "signed": self._ramp("signed", PLAIN) if self.rich else self._signed_glyphs(),
+        }
+        # The agent's path, newest first.
+        self.trail = [on(f"color({n})").ink for n in (178, 136, 94)] if self.rich else [self.orange._replace(underline=True)]
 
     def _ramp(self, name: str, hue: Ink) -> list[Shade]:
         stops, cube = RAMPS[name]

@@ -1,0 +1,171 @@
+"""Where each state goes on the page. A map is one sheet, blackjack is two, a chain is a row and the rest a column."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from tdtui.drawing.canvas import Canvas
+from tdtui.drawing.palette import Ink
+from tdtui.worlds.grid import cell_name, column_name
+from tdtui.worlds.world import NONE, World
+
+DEALER = ("A", *map(str, range(2, 11)))
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    title: str
+    row_names: tuple[str, ...]
+    column_names: tuple[str, ...]
+    states: list[list[int]]  # NONE where there is no state
+    places: dict[int, tuple[int, int]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.places.update({state: (y, x) for y, row in enumerate(self.states) for x, state in enumerate(row)})
+        self.places.pop(NONE, None)
+
+    @property
+    def rows(self) -> int:
+        return len(self.row_names)
+
+    @property
+    def columns(self) -> int:
+        return len(self.column_names)
+
+    @property
+    def margin(self) -> int:
+        """The room that the row names take."""
+        widest = max(map(len, self.row_names))
+        return widest + 1 if widest else 0
+
+
+@lru_cache(maxsize=4)
+def sheets(world: World) -> tuple[Sheet, ...]:
+    def numbered(names: list[list[str]]) -> list[list[int]]:
+        return [[world.index.get(name, NONE) for name in row] for row in names]
+
+    if world.grid:
+        rows, columns = range(world.grid.height), range(world.grid.width)
+        cells = numbered([[cell_name(row, column) for column in columns] for row in rows])
+        return (Sheet("", tuple(str(row + 1) for row in rows), tuple(map(column_name, columns)), cells),)
+    if world.picture == "blackjack":
+        totals = tuple(map(str, range(21, 11, -1)))
+        return tuple(
+            Sheet(title, ("BJ", *totals), DEALER, numbered([[f"{hand}v{card}" for card in DEALER] for hand in hands]))
+            for title, hands in (
+                ("usable ace", ["natural", *(f"s{total}" for total in totals)]),
+                ("no usable ace", ["", *(f"h{total}" for total in totals)]),
+            )
+        )
+    if world.picture == "chain":
+        return (Sheet("", ("",), world.states, [list(range(len(world.states)))]),)
+    states = [state for state, reached in enumerate(world.reachable.tolist()) if reached]
+    return (Sheet("", tuple(world.states[state] for state in states), ("",), [[state] for state in states]),)
+
+
+def neighbour(world: World, state: int, down: int, right: int) -> int:
+    """The next state in a direction, across sheets too; the same one at an edge."""
+    pages = sheets(world)
+    wide = [[cell for sheet in pages for cell in sheet.states[row]] for row in range(pages[0].rows)]
+    if len(wide) == 1 or len(wide[0]) == 1:  # along a row or a column, either pair of arrows will do
+        down, right = (0, down + right) if len(wide) == 1 else (down + right, 0)
+    found = [(y, row.index(state)) for y, row in enumerate(wide) if state in row]
+    if not found:
+        return int(world.reachable.argmax())
+    y, x = found[0]
+    while 0 <= (y := y + down) < len(wide) and 0 <= (x := x + right) < len(wide[0]):
+        if wide[y][x] != NONE:
+            return wide[y][x]
+    return state
+
+
+@dataclass
+class Viewport:
+    """Remembers how far each picture has scrolled, so that it moves only when its focus nears an edge."""
+
+    firsts: dict[tuple[str, int, int], int] = field(default_factory=dict)
+
+    def window(self, axis: str, total: int, room: int, focus: int) -> range:
+        if total <= room:
+            return range(total)
+        first, edge = self.firsts.get((axis, total, room), 0), int(room > 4)
+        if focus != NONE and not first + edge <= focus < first + room - edge:
+            first = self.firsts[axis, total, room] = max(0, min(total - room, focus - room // 2))
+        return range(first, first + room)
+
+
+class Cell(NamedTuple):
+    state: int
+    row: int
+    column: int
+    x: int
+    y: int
+
+
+@dataclass
+class Board:
+    """The part of a sheet that fits on a canvas, with its cells sized and centred."""
+
+    canvas: Canvas
+    sheet: Sheet
+    width: int  # of one cell
+    height: int
+    rows: range
+    columns: range
+    margin: int
+
+    @classmethod
+    def fit(
+        cls, canvas: Canvas, sheet: Sheet, size: tuple[int, int], viewport: Viewport, focus: int, margin: int
+    ) -> "Board":
+        """One row at the top is left for a heading."""
+        width, height = size
+        row, column = sheet.places.get(focus, (NONE, NONE))
+        rows = viewport.window("rows", sheet.rows, max(0, canvas.height - 1) // height, row)
+        columns = viewport.window("columns", sheet.columns, max(0, canvas.width - margin) // width, column)
+        used = canvas.centre(margin + width * len(columns), 1 + height * len(rows))
+        return cls(used, sheet, width, height, rows, columns, margin)
+
+    def cells(self) -> list[Cell]:
+        return [
+            Cell(self.sheet.states[row][column], row, column, self.margin + x * self.width, 1 + y * self.height)
+            for y, row in enumerate(self.rows)
+            for x, column in enumerate(self.columns)
+        ]
+
+    def state_at(self, x: int, y: int) -> int:
+        if x < self.margin or y < 1:
+            return NONE
+        return self.sheet.states[self.rows[(y - 1) // self.height]][self.columns[(x - self.margin) // self.width]]
+
+    def label_rows(self) -> None:
+        if self.margin:
+            for y, row in enumerate(self.rows):
+                name = self.sheet.row_names[row].rjust(self.margin - 1)
+                self.canvas.write(0, 1 + y * self.height + (self.height - 1) // 2, name, self.canvas.palette.faint)
+
+    def label_columns(self) -> None:
+        free = 0
+        for index, column in enumerate(self.columns):
+            name = self.sheet.column_names[column]
+            name = "T" if name == "10" and self.sheet.title and self.width < 3 else name  # a ten, as card players write it
+            x = self.margin + index * self.width + max(0, self.width - len(name)) // 2
+            if x >= free and x + len(name) <= self.canvas.width:
+                free = self.canvas.write(x, 0, name, self.canvas.palette.faint) + (len(name) > 1)
+
+    def paint(self, cell: Cell, fill: str, text: str, ink: Ink) -> None:
+        """Fill a cell, with a symbol or a number in its middle."""
+        middle = (self.height - 1) // 2
+        before = max(0, self.width - len(text)) // 2
+        for line in range(self.height):
+            glyphs = fill * self.width
+            if line == middle and text:
+                glyphs = (glyphs[:before] + text + glyphs)[: self.width]
+            self.canvas.put(cell.x, cell.y + line, glyphs, ink)
+
+
+def cell_size(sheet: Sheet, width: int, height: int, narrowest: int = 1) -> tuple[int, int]:
+    """The largest cells with which the sheet fits, kept from growing much taller than wide or the reverse."""
+    across = max(narrowest, width // sheet.columns)
+    down = max(1, min((height - 1) // sheet.rows, (across + 1) // 2))
+    return min(across, 4 * down + 4), down

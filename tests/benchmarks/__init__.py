@@ -1,0 +1,1 @@
+"""Speed and memory against their targets. Run one as `python -m tests.benchmarks.NAME`."""
