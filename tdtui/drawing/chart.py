@@ -12,7 +12,7 @@ from tdtui.drawing.palette import PLAIN, Ink
 from tdtui.drawing.plot import Plot
 from tdtui.drawing.series import Chart, Series
 
-__all__ = ["Chart", "Series", "draw_chart"]
+__all__ = ["Chart", "Series", "draw_chart", "draw_legend"]
 
 MARKERS = "●▲■◆○□✕✛"  # they differ in ASCII too
 ROOMY = 10  # from this many rows, the x axis and its numbers get a row each
@@ -26,8 +26,7 @@ def draw_chart(canvas: Canvas, chart: Chart, on_click: Callable[[float], object]
         return
     floats = [replace(one, x=np.asarray(one.x, float), y=np.asarray(one.y, float)) for one in chart.series]
     chart = replace(chart, series=floats)
-    looks = looks_of(canvas, chart)
-    top = draw_heading(canvas, chart, looks)
+    top = draw_legend(canvas, chart)
     rows = canvas.height - top - (2 if canvas.height >= ROOMY else 1)
     low, high = chart.y_extent()
     y_axis = (log_axis_on_rows if chart.log_y else axis_on_rows)(low, high, rows)
@@ -44,7 +43,7 @@ def draw_chart(canvas: Canvas, chart: Chart, on_click: Callable[[float], object]
         canvas.part(0, row, left - 1, 1).write(0, 0, label.rjust(left - 1), canvas.palette.muted)
         canvas.put(left - 1, row, "┤", canvas.palette.faint)
     draw_x_axis(canvas.part(left - 1, top + rows), plot.x_axis, chart.x_label)
-    draw_curves(plot, chart, looks)
+    draw_curves(plot, chart)
     if on_click:
         area.on_click(lambda x, _: on_click(plot.x_axis.value_at((x + 0.5) / area.width)))
 
@@ -58,12 +57,12 @@ def looks_of(canvas: Canvas, chart: Chart) -> list[Look]:
     return looks
 
 
-def draw_heading(canvas: Canvas, chart: Chart, looks: list[Look]) -> int:
+def draw_legend(canvas: Canvas, chart: Chart) -> int:
     """The y axis's name, then the legend. Returns the number of rows used."""
     most_rows = canvas.height // 4
     entries: list[list[Span]] = [
         [("⋮" if series.dots else marker or "─", ink), (f" {series.label}", PLAIN)]
-        for series, marker, ink in sorted(looks, key=lambda look: look[0].dots)
+        for series, marker, ink in sorted(looks_of(canvas, chart), key=lambda look: look[0].dots)
         if chart.legend and series.label
     ]
     if chart.y_label:
@@ -110,7 +109,8 @@ def draw_x_axis(canvas: Canvas, axis: Axis, name: str) -> None:
         canvas.write(canvas.width - size - 1, 0, f" {name} ", palette.muted)
 
 
-def draw_curves(plot: Plot, chart: Chart, looks: list[Look]) -> None:
+def draw_curves(plot: Plot, chart: Chart) -> None:
+    looks = looks_of(plot.canvas, chart)
     for series, _, ink in looks:
         if series.band:
             plot.band(series.x, *series.band, ink)

@@ -98,7 +98,7 @@ class Plot:
             return
         gap = max(MARKER_GAP, self.canvas.width // 6)
         wanted = np.arange(columns.min() + offset * min(gap, int(np.ptp(columns))), columns.max() + 1, gap)
-        few = len(columns) * 8 <= self.canvas.width
+        few = len(columns) * 6 <= self.canvas.width
         for point in range(len(columns)) if few else np.searchsorted(columns, wanted).clip(0, len(columns) - 1):
             if (cell := (int(columns[point]), int(rows[point]))) not in self.marked:
                 self.marked.add(cell)

@@ -36,15 +36,18 @@ for module in MODULES:
 
 @cache
 def compile_loop(pieces: Pieces) -> Loop:
-    inner: Any = register_jitable(**OPTIONS)(make_loop(pieces))
+    # Numba names its cache after the function and watches only that function's file. It names machine code the same
+    # way, so two cached loops of one name would run each other's code once loaded together.
+    source = b"".join(Path(inspect.getfile(module)).read_bytes() for module in MODULES)
+    names = repr([getattr(piece, "__name__", piece) for piece in pieces]).encode()
+    inner: Any = make_loop(pieces)
+    inner.__qualname__ = "loop_" + hashlib.sha256(source + names).hexdigest()[:16]
+    register_jitable(**OPTIONS)(inner)
 
     def outer(world: Any, agent: Any, step: Any, luck: Any, steps: int, episodes: int, watch: None) -> Any:
         return inner(world, agent, step, luck, steps, episodes, watch)
 
-    # Numba names its cache after the function and watches only that function's file.
-    source = b"".join(Path(inspect.getfile(module)).read_bytes() for module in MODULES)
-    names = repr([getattr(piece, "__name__", piece) for piece in pieces]).encode()
-    outer.__qualname__ = "loop_" + hashlib.sha256(source + names).hexdigest()[:16]
+    outer.__qualname__ = "cached_" + inner.__qualname__
     try:
         return cast(Loop, numba.njit(cache=True, nogil=True)(outer))
     except RuntimeError:  # there is nowhere to write a cache, so it is compiled each time

@@ -1,0 +1,81 @@
+"""`tdtui figure`: one of the book's experiments, computed now."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from tdtui.cli.arguments import Parser, asked_settings
+from tdtui.cli.data import listed, print_csv, print_json
+from tdtui.cli.listing import figures, print_sections
+from tdtui.cli.page import page_of
+from tdtui.cli.running import add_run_flags, count_of, engine_of, run_with_progress
+from tdtui.drawing.chart import Chart
+from tdtui.errors import BadInput, unknown
+from tdtui.figures.book import FIGURES
+from tdtui.figures.figure import Request
+from tdtui.figures.plate import Plate
+from tdtui.figures.svg import svg_of
+from tdtui.files import writing
+
+EXAMPLES = """examples:
+  tdtui figure                         list the figures
+  tdtui figure cliff --runs 1000
+  tdtui figure cliff --epsilon 0.01 --seed 1
+  tdtui figure n-step --runs 100 --svg n-step.svg
+  tdtui figure maxbias --csv > maxbias.csv"""
+
+
+def main(arguments: Sequence[str]) -> None:
+    parser = Parser("figure", "Compute one of the book's figures.", EXAMPLES)
+    parser.add_argument("name", nargs="?", metavar="NAME", help=", ".join(FIGURES))
+    formats = add_run_flags(parser, "seeds to average over (each figure has a default)", "in each run")
+    formats.add_argument("--svg", metavar="F", type=Path, help="write a picture for a slide")
+    parser.add_settings()
+    options = parser.read(arguments)
+    if options.name is None:
+        if options.json or options.csv or options.svg:
+            parser.error("name a figure")
+        print_sections([figures()], options.ascii)
+        return
+    if not (figure := FIGURES.get(options.name.lower())):
+        raise BadInput(unknown("figure", options.name, FIGURES))
+    run = partial(run_with_progress, engine=engine_of(options))
+    request = Request(asked_settings(options), count_of(options, "runs"), count_of(options, "episodes"), run)
+    if options.svg:
+        with writing(options.svg) as stream:
+            stream.write(svg_of(figure.make(request)))
+        return
+    plate = figure.make(request)
+    if options.json:
+        series = {c.name: {"x": listed(c.x), "mean": listed(c.mean), "stderr": listed(c.stderr)} for c in plate.curves}
+        print_json({"settings": plate.settings, "runs": plate.runs, "series": series})
+    elif options.csv:
+        print_csv(csv_rows(plate))
+    else:
+        show(plate, options.ascii)
+
+
+def csv_rows(plate: Plate) -> Iterator[Sequence[object]]:
+    yield "series", "x", "mean", "stderr"
+    for curve in plate.curves:
+        for point in zip(listed(curve.x), listed(curve.mean), listed(curve.stderr), strict=True):
+            yield curve.name, *point
+
+
+def without_bands(chart: Chart) -> Chart:
+    """A standard error is about as tall as one cell, so in a terminal its band would be only blotches."""
+    return replace(chart, series=[replace(series, band=None) for series in chart.series])
+
+
+def show(plate: Plate, ascii_only: bool) -> None:
+    with page_of(ascii_only) as page:
+        page.heading(plate.title, plate.caption)
+        if plate.charts:
+            page.charts([without_bands(chart) for chart in plate.charts])
+        if plate.pictures:
+            page.pictures(plate.pictures)
+        if plate.table:
+            page.table(plate.table)
+        for note in plate.notes:
+            page.say(note)

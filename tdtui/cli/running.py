@@ -1,0 +1,96 @@
+"""The flags of commands that make many runs, and the progress that they show meanwhile."""
+
+import argparse
+import sys
+import time
+
+from tdtui.cli.arguments import Parser
+from tdtui.errors import BadInput, Failure, unknown
+from tdtui.learning.parsing import whole
+from tdtui.runs.experiment import MOST_EPISODES, MOST_RUNS, Experiment, Results
+from tdtui.runs.many import ENGINES, has_numba, run_many
+from tdtui.runs.run import can_compile
+
+# In seconds.
+QUIET_AT_FIRST = 0.5
+BETWEEN_UPDATES = 0.2
+LONG = 8.0
+
+BAR = 20
+FASTER = "tdtui: this would be many times faster with Numba: `pip install numba` (the extra `fast`)"
+
+
+def add_run_flags(parser: Parser, runs_help: str, episodes_help: str) -> "argparse._MutuallyExclusiveGroup":
+    """Returns the group of output formats."""
+    parser.add_argument("--runs", metavar="N", help=runs_help)
+    parser.add_argument("--episodes", metavar="N", help=episodes_help)
+    parser.add_argument("--engine", metavar="X", default="auto", help="auto, python or numba: all give the same result")
+    parser.add_argument("--ascii", action="store_true", help="draw with ASCII only")
+    formats = parser.add_mutually_exclusive_group()
+    formats.add_argument("--json", action="store_true", help="print only JSON")
+    formats.add_argument("--csv", action="store_true", help="print only CSV")
+    return formats
+
+
+def count_of(options: argparse.Namespace, flag: str) -> int | None:
+    if (text := getattr(options, flag)) is None:
+        return None
+    try:
+        return whole(1, MOST_RUNS if flag == "runs" else MOST_EPISODES)(text.strip())
+    except ValueError as error:
+        raise BadInput(f"--{flag} must be {error}, not '{text[:40]}'") from None
+
+
+def engine_of(options: argparse.Namespace) -> str:
+    if (engine := str(options.engine).lower()) not in ENGINES:
+        raise BadInput(unknown("engine", engine, ENGINES))
+    return engine
+
+
+def time_left(seconds: float) -> str:
+    amount, unit = (
+        (seconds, "s") if seconds < 100 else (seconds / 60, "min") if seconds < 6000 else (seconds / 3600, "h")
+    )
+    return f"{amount:,.0f} {unit} left"
+
+
+class Progress:
+    """A line on standard error, if that is a terminal. It is wiped at the end."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        self.began, self.activity, self.shown = time.monotonic(), "", ""
+        self.due = self.began + QUIET_AT_FIRST
+        self.could_be_faster = any(map(can_compile, experiment.settings)) and not has_numba()
+
+    def update(self, results: Results) -> None:
+        now = time.monotonic()
+        if results.activity != self.activity:  # time spent compiling says nothing about the time left
+            self.began, self.activity = now, results.activity
+            self.show("compiling (slow only the first time)" if self.activity == "compiling" else "")
+        if now < self.due or not results.progress:
+            return
+        self.due, left = now + BETWEEN_UPDATES, (now - self.began) * (1 / results.progress - 1)
+        if self.could_be_faster and left > LONG:
+            self.could_be_faster = False
+            self.show("")
+            print(FASTER, file=sys.stderr)
+        self.show(f"[{'#' * int(results.progress * BAR):.<{BAR}}] {results.progress:.0%}, {time_left(left)}")
+
+    def show(self, line: str) -> None:
+        if sys.stderr.isatty() and line != self.shown:
+            print(f"\r{line:<{len(self.shown)}}\r", end="", file=sys.stderr, flush=True)
+            self.shown = line
+
+
+def run_with_progress(experiment: Experiment, engine: str, stop_at_divergence: bool = False) -> Results:
+    progress = Progress(experiment)
+
+    def report(results: Results) -> None:
+        if stop_at_divergence and (reason := results.tallies[0].divergence):
+            raise Failure(reason)
+        progress.update(results)
+
+    try:
+        return run_many(experiment, engine, report=report)
+    finally:
+        progress.show("")

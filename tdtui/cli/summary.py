@@ -1,0 +1,126 @@
+"""What `tdtui train` prints for a person to read."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from tdtui.cli.page import Page, page_of
+from tdtui.drawing.chart import Chart, Series
+from tdtui.drawing.numbers import counted, number
+from tdtui.errors import Failure
+from tdtui.figures import wording
+from tdtui.figures.plate import Picture
+from tdtui.learning import exact, truth
+from tdtui.runs.experiment import Experiment, Tally
+from tdtui.runs.measures import ERROR, LENGTH, RETURN, MeanOver, MovingAverage
+from tdtui.runs.sweep import Sweep
+from tdtui.worlds.world import Floats
+
+CHEAP_ERROR = 1_000_000  # states times episodes
+CHEAP_BEST = 3000  # states
+
+
+def last_episodes(experiment: Experiment) -> int:
+    return 1 if experiment.settings[0].method.sweeps else max(1, min(100, experiment.episodes // 5))
+
+
+def with_its_measures(experiment: Experiment) -> Experiment:
+    """A fixed policy's return says nothing about learning, so prediction is shown by its error where that is cheap."""
+    world, graded = experiment.world, ERROR in experiment.measures
+    predicts = not any(settings.method.learns_q for settings in experiment.settings)
+    if predicts and not graded and len(world.states) * experiment.episodes <= CHEAP_ERROR:
+        with suppress(Failure):  # there may be no exact answer
+            for settings in experiment.settings:
+                truth.exact_table(world, settings)
+            graded = True
+    last, charted = MeanOver(-last_episodes(experiment)), ERROR if graded else RETURN
+    ends = RETURN.seen("last return", last), LENGTH.seen("last length", last)
+    return replace(experiment, measures=(charted, charted.seen("overall", MeanOver()), *ends))
+
+
+def show(experiment: Experiment, tallies: list[Tally], sweep: Sweep | None, ascii_only: bool) -> None:
+    titles = dict.fromkeys(settings.title for settings in experiment.settings)
+    title = next(iter(titles)) if len(titles) == 1 else experiment.settings[0].method.title
+    with page_of(ascii_only) as page:
+        if sweep:
+            page.heading(
+                f"{'Methods' if sweep.name == 'algo' else title} by {sweep.symbol}", wording.caption(experiment)
+            )
+            add_sweep(page, experiment, tallies, sweep)
+        else:
+            page.heading(title, wording.caption(experiment))
+            add_run(page, experiment, tallies[0])
+
+
+def best_return(experiment: Experiment) -> float | None:
+    settings = experiment.settings[0]
+    if settings.method.learns_q and len(experiment.world.states) <= CHEAP_BEST:
+        with suppress(Failure):
+            return exact.best(experiment.world, settings.gamma).start_value
+    return None
+
+
+def add_run(page: Page, experiment: Experiment, tally: Tally) -> None:
+    world, method, best = experiment.world, experiment.settings[0].method, best_return(experiment)
+    assert tally.first_values is not None
+    title = ("Greedy policy" if method.learns_q else "Values") + " of the first run" * (tally.runs > 1)
+    page.pictures([Picture(title, world, tally.first_values, method.learns_q)])
+    if experiment.episodes > 2:
+        page.charts([learning_curve(experiment, tally, best)])
+    cut = f", {counted(tally.cut_episodes, 'episode')} cut short" if tally.cut_episodes else ""
+    last = counted(last_episodes(experiment), "episode").removeprefix("1 ")
+    rows = [
+        ["steps", f"{tally.steps:,}{cut}"],
+        [f"return, last {last}", wording.summed_up(tally.curves["last return"])],
+    ]
+    if method.sweeps:
+        rows = [["start's value", wording.summed_up(tally.curves["last return"])]]
+    if "error" in tally.curves:
+        rows.append(["RMS error at the end", wording.summed_up(tally.curves["error"])])
+    if method.learns_q and not world.recording:
+        against = "" if best is None else f" (best {number(best)})"
+        rows.append(["greedy policy's return", wording.greedy_summary(tally.greedy_returns) + against])
+    page.table(rows, headed=False)
+
+
+def learning_curve(experiment: Experiment, tally: Tally, best: float | None) -> Chart:
+    name, sweeps = experiment.measures[0].name, experiment.settings[0].method.sweeps
+    spread, x = tally.curves[name], np.arange(1.0, experiment.episodes + 1)
+    label = "RMS error" if name == "error" else "start's value" if sweeps else "return"
+    window = 1 if name == "error" or sweeps else max(1, experiment.episodes // 50)
+    mean, deviation = MovingAverage(window)(spread.mean), MovingAverage(window)(spread.deviation)
+    about = [f"mean of {window:,} episodes"] * (window > 1) + ["band: one run's standard deviation"] * (tally.runs > 1)
+    series = [Series(", ".join(about), x, mean, (mean - deviation, mean + deviation) if tally.runs > 1 else None)]
+    references = [] if best is None or name == "error" else [(f"best {number(best, 2)}", best)]
+    y_range = past_the_start(mean, [height for _, height in references]) if label == "return" else None
+    return Chart(series, references, "sweep" if sweeps else "episode", label, y_range=y_range)
+
+
+def past_the_start(curve: Floats, heights: list[float]) -> tuple[float, float] | None:
+    """A range in which the first few dreadful episodes do not flatten all the others."""
+    later = np.append(curve[len(curve) // 10 :], heights)
+    low, high = float(later.min()), float(later.max())
+    floor = low - max((high - low) / 2, abs(low) / 2)
+    return (floor, high) if curve.min() < floor else None
+
+
+def add_sweep(page: Page, experiment: Experiment, tallies: list[Tally], sweep: Sweep) -> None:
+    name = experiment.measures[0].name
+    last, column = ("final error", "error") if name == "error" else (f"last {last_episodes(experiment)}", "last return")
+    if (x := sweep.numbers) and len(x) > 1:
+        order, curves = np.argsort(x), []
+        for label, key in (("all episodes", "overall"), (last, column)):
+            ends = [np.nan if tally.diverged else tally.curves[key].mean[-1] for tally in tallies]
+            curves.append(Series(label, np.array(x)[order], np.array(ends)[order]))
+        page.charts([Chart(curves, x_label=sweep.symbol, y_label="RMS error" if name == "error" else "return")])
+    judged = not experiment.world.recording and all(settings.method.learns_q for settings in experiment.settings)
+    rows = [[sweep.symbol, f"mean {name}", last, "cut", "greedy policy's return" * judged]]
+    for value, tally in zip(sweep.values, tallies, strict=True):
+        if tally.diverged:
+            rows.append([value, "", "", "", f"diverged in {tally.diverged:,} of {counted(tally.runs, 'run')}"])
+        else:
+            means = (wording.summed_up(tally.curves[key]) for key in ("overall", column))
+            greedy = wording.greedy_summary(tally.greedy_returns, most=1) if judged else ""
+            rows.append([value, *means, f"{tally.cut_episodes:,}", greedy])
+    page.table(rows)

@@ -1,0 +1,116 @@
+"""`tdtui train`: learn without the screen."""
+
+import argparse
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from tdtui.cli.arguments import WORLD_HELP, Parser, asked_settings
+from tdtui.cli.data import by_name, listed, print_csv, print_json
+from tdtui.cli.running import add_run_flags, count_of, engine_of, run_with_progress
+from tdtui.errors import BadInput, Failure
+from tdtui.figures.wording import settings_json
+from tdtui.files import writing
+from tdtui.learning.choosing import resolve
+from tdtui.runs.experiment import Experiment, Tally
+from tdtui.runs.log import write_log
+from tdtui.runs.measures import ERROR, LENGTH, RETURN
+from tdtui.runs.sweep import Sweep, read_sweep
+from tdtui.worlds.catalog import load_world
+
+EPISODES = 500
+EXAMPLES = """examples:
+  tdtui train cliff --algo sarsa --runs 100
+  tdtui train walk --algo mc --alpha 1/n --error --json
+  tdtui train cliff --sweep alpha=0.1:1:0.1 --runs 50 --episodes 100
+  tdtui train "A,0,B,1; B,0" --algo td --alpha 0.5
+  tdtui train cliff --log steps.csv && tdtui train steps.csv --algo sarsa"""
+
+
+def make_parser() -> Parser:
+    parser = Parser("train", "Learn without the screen, and print what was learned.", EXAMPLES)
+    parser.add_argument("world", nargs="?", default="cliff", metavar="WORLD", help=WORLD_HELP)
+    add_run_flags(parser, "average over N seeds, from --seed up (default 1)", "default 500, or a whole recording")
+    parser.add_argument("--error", action="store_true", help="measure the error from the exact values")
+    parser.add_argument("--sweep", metavar="NAME=VALUES", help="try a setting at 0.1,0.5,1 or at FROM:TO:STEP")
+    parser.add_argument("--log", metavar="F.csv", type=Path, help="write every step of the first run")
+    parser.add_settings()
+    return parser
+
+
+def main(arguments: Sequence[str]) -> None:
+    options = make_parser().read(arguments)
+    engine, sweep = engine_of(options), None if options.sweep is None else read_sweep(options.sweep)
+    experiment = experiment_of(options, sweep)
+    if not (options.json or options.csv):
+        from tdtui.cli import summary  # drawing takes a while to import
+
+        experiment = summary.with_its_measures(experiment)
+    with ExitStack() as stack:
+        # Opened first, so that a path that cannot be written is found before a long run and not after it.
+        log = options.log and stack.enter_context(writing(checked_log(options, experiment)))
+        tallies = run_with_progress(experiment, engine, stop_at_divergence=not sweep).tallies
+        if log:
+            separator = "\t" if options.log.suffix.lower() == ".tsv" else ","
+            write_log(log, experiment.world, experiment.settings[0], experiment.episodes, separator)
+    if all(tally.diverged for tally in tallies):
+        raise Failure(tallies[0].divergence)
+    if options.json:
+        print_json(sweep_json(experiment, tallies, sweep) if sweep else run_json(experiment, tallies[0]))
+    elif options.csv:
+        print_csv(csv_rows(experiment, tallies, sweep))
+    else:
+        summary.show(experiment, tallies, sweep, options.ascii)
+
+
+def experiment_of(options: argparse.Namespace, sweep: Sweep | None) -> Experiment:
+    runs, episodes, asked = count_of(options, "runs") or 1, count_of(options, "episodes"), asked_settings(options)
+    if sweep and sweep.name in asked:
+        raise BadInput(f"--{sweep.name} is what the sweep changes: give one or the other")
+    world = load_world(options.world)
+    settings = resolve(world, asked | ({sweep.name: sweep.values[0]} if sweep else {}))
+    episodes = episodes or (world.recording.episodes if world.recording else EPISODES)
+    measures = (RETURN, LENGTH, ERROR) if options.error else (RETURN, LENGTH)
+    each = sweep.over(world, settings) if sweep else [settings]
+    return Experiment(world, each, runs, episodes, measures, greedy=not options.csv)
+
+
+def checked_log(options: argparse.Namespace, experiment: Experiment) -> Path:
+    log: Path = options.log
+    if options.sweep:
+        raise BadInput("--log writes one run's steps: leave out --sweep")
+    if experiment.settings[0].method.sweeps:
+        raise BadInput(f"{experiment.settings[0].algo} sweeps the model and takes no steps, so it has no --log")
+    with suppress(OSError):  # one of them is not a file
+        if log.samefile(options.world.strip()):
+            raise BadInput(f"--log {log} would overwrite the world that is being read: choose another name")
+    return log
+
+
+def run_json(experiment: Experiment, tally: Tally) -> dict[str, Any]:
+    head = {"settings": settings_json(experiment), "steps": tally.steps, "cut_episodes": tally.cut_episodes}
+    if tally.diverged:
+        return head | {"diverged": tally.diverged, "reason": tally.divergence}
+    assert tally.first_values is not None
+    curves = {name: {"mean": listed(c.mean), "stderr": listed(c.stderr)} for name, c in tally.curves.items()}
+    values = by_name(experiment.world, tally.first_values, experiment.settings[0].method.learns_q)
+    return {**head, **curves, "greedy_return": tally.greedy_returns, "values": values}
+
+
+def sweep_json(experiment: Experiment, tallies: list[Tally], sweep: Sweep) -> dict[str, Any]:
+    alone = (replace(experiment, settings=[settings]) for settings in experiment.settings)
+    results = list(map(run_json, alone, tallies))
+    return {"settings": settings_json(experiment), "sweep": sweep.name.replace("-", "_"), "results": results}
+
+
+def csv_rows(experiment: Experiment, tallies: list[Tally], sweep: Sweep | None) -> Iterator[Sequence[object]]:
+    names = [measure.name for measure in experiment.measures]
+    yield [*([sweep.name] if sweep else []), "episode", *(name + part for name in names for part in ("", "_stderr"))]
+    for which, tally in enumerate(tallies):
+        columns: list[list[Any]] = [[None] * experiment.episodes] * 2 * len(names)
+        if not tally.diverged:
+            columns = [listed(part) for curve in tally.curves.values() for part in (curve.mean, curve.stderr)]
+        value = [sweep.values[which]] if sweep else []
+        yield from ([*value, episode, *row] for episode, row in enumerate(zip(*columns, strict=True), 1))

@@ -1,0 +1,137 @@
+"""The figures that are not one measure against episodes or a setting."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tdtui.drawing.numbers import counted, number
+from tdtui.errors import BadInput, Failure
+from tdtui.figures import wording
+from tdtui.figures.figure import Figure, Request
+from tdtui.figures.plate import Curve, Picture, Plate
+from tdtui.learning import truth
+from tdtui.learning.settings import Settings
+from tdtui.runs.experiment import MOST_RUNS, Experiment
+from tdtui.runs.measures import Measure, Spread
+from tdtui.runs.run import Run
+from tdtui.worlds.catalog import load_world
+from tdtui.worlds.world import Floats
+
+REACHES = np.array([1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024])  # the last is past any episode's cut
+ACTION_COUNTS = np.array([1, 2, 3, 5, 7, 10, 15, 20, 30])
+DRAWS_AT_ONCE = 5000
+MOST_SWEEPS = 10_000
+ROUNDING = 1e-13  # a smaller share of the first error says nothing about the method
+
+
+def target_errors(run: Run) -> Floats:
+    """For the first state of the run's one episode: each n-step target, less the true value."""
+    world, gamma, steps = run.world, run.settings.gamma, int(run.step.time)
+    states, discounts = world.pair_state[run.agent.pairs[:steps]], gamma ** np.arange(steps + 1)
+    rewards = np.cumsum(discounts[:-1] * run.agent.rewards[:steps])
+    ahead = np.append(run.values[states[1:]], run.step.ahead)
+    targets = (rewards + discounts[1:] * ahead)[np.minimum(REACHES, steps) - 1]
+    return np.asarray(targets - truth.exact_table(world, run.settings)[states[0]])
+
+
+def four_powers(rows: Floats) -> Floats:
+    return np.hstack([rows**power for power in (1, 2, 3, 4)])
+
+
+TARGET_MOMENTS = Measure("moments", target_errors, four_powers)
+
+
+def bias_and_variance(figure: Figure, request: Request) -> Plate:
+    world = load_world(figure.world)
+    experiment = figure.experiment(world, figure.settings_of_lines(world, request), request)
+    moments = request.run(experiment).tallies[0].curves[TARGET_MOMENTS.name]
+    bias, square, cube, fourth = moments.mean.reshape(4, -1)
+    bias_error, square_error, _, _ = moments.stderr.reshape(4, -1)
+    variance = moments.deviation.reshape(4, -1)[0] ** 2
+    # A variance's own error comes from the fourth moment about the mean.
+    central = fourth - 4 * bias * cube + 6 * bias**2 * square - 3 * bias**4
+    variance_error = np.sqrt(np.maximum(central - variance**2, 0) / moments.runs) * (variance > 0)
+    curves = [
+        Curve("bias²", REACHES, bias**2, 2 * abs(bias) * bias_error),
+        Curve("variance", REACHES, variance, variance_error),
+        Curve("mean squared error", REACHES, square, square_error),
+    ]
+    note = f"The target for the start state, with V held still. n = {REACHES[-1]:,} is Monte Carlo."
+    return replace(figure.plate(experiment, curves), charts=figure.charts(curves), notes=[note])
+
+
+def estimators(figure: Figure, request: Request) -> Plate:
+    """Every action is worth 0, and every estimate of one is N(0, 1)."""
+    runs, seed = request.runs or figure.runs, Settings.read(request.seeded).seed
+    if runs > MOST_RUNS:
+        raise BadInput(f"--runs can be at most {MOST_RUNS:,}")
+    luck, spreads = np.random.default_rng(seed), []
+    for done in range(0, runs, DRAWS_AT_ONCE):
+        first, second = luck.standard_normal((2, min(DRAWS_AT_ONCE, runs - done), ACTION_COUNTS[-1]))
+        chosen = np.stack([first[:, :count].argmax(axis=1) for count in ACTION_COUNTS], axis=1)
+        spreads.append(Spread.of(np.hstack([np.take_along_axis(scorer, chosen, 1) for scorer in (first, second)])))
+    spread = sum(spreads[1:], spreads[0])
+    means, errors = spread.mean.reshape(2, -1), spread.stderr.reshape(2, -1)
+    curves = [
+        Curve("single estimator", ACTION_COUNTS, means[0], errors[0]),
+        Curve("double estimator", ACTION_COUNTS, means[1], errors[1]),
+        Curve("upper bound σ√(2 ln |A|)", ACTION_COUNTS, np.sqrt(2 * np.log(ACTION_COUNTS)), np.zeros(len(means[0]))),
+    ]
+    ten = ACTION_COUNTS.tolist().index(10)
+    table = [["", "with 10 actions"], *([c.label, wording.with_error(c.mean[ten], c.stderr[ten])] for c in curves)]
+    caption = f"{counted(runs, 'run')} · true values 0, estimates N(0, 1) · seed {seed}"
+    return Plate(figure.about, caption, {"runs": runs, "seed": seed}, runs, curves, figure.charts(curves), table=table)
+
+
+def contraction(figure: Figure, request: Request) -> Plate:
+    """Each method's largest error, as a share of what it was before the first sweep."""
+    world = load_world(figure.world)
+    experiment = figure.experiment(world, figure.settings_of_lines(world, request), request)
+    if experiment.episodes > MOST_SWEEPS:
+        raise BadInput(f"--episodes can be at most {MOST_SWEEPS:,} sweeps here")
+    sweeps, curves = np.arange(experiment.episodes + 1), []
+    for settings in experiment.settings:
+        run, graded = Run(world, settings), truth.graded_entries(world, settings.method.learns_q)
+        errors = np.zeros(len(sweeps))
+        for sweep in sweeps.tolist():
+            run.advance(steps=sweep)
+            errors[sweep] = np.abs(run.values - truth.exact_table(world, settings))[graded].max()
+        curves.append(Curve(settings.title, sweeps, errors / (errors[0] or 1), 0 * errors))
+    curves.append(
+        Curve("bound γᵏ", sweeps, np.float_power(experiment.settings[0].gamma, sweeps), np.zeros(len(sweeps)))
+    )
+    shown = [curve._replace(mean=np.where(curve.mean < ROUNDING, np.nan, curve.mean)) for curve in curves]
+    return replace(figure.plate(experiment, curves), charts=figure.charts(shown))
+
+
+def final_values(run: Run) -> Floats:
+    return run.values
+
+
+VALUES = Measure("values", final_values)
+
+
+def value_tables(figure: Figure, request: Request) -> Plate:
+    """What has been learned after a fiftieth of the episodes and after all of them, beside the truth."""
+    world = load_world(figure.world)
+    whole = figure.experiment(world, figure.settings_of_lines(world, request), request)
+    (settings,) = whole.settings
+    by_pair, exact = settings.method.learns_q, truth.exact_table(world, settings)
+    tables = {}
+    for hands in sorted({max(1, whole.episodes // 50), whole.episodes}):
+        (tally,) = request.run(Experiment(world, whole.settings, whole.runs, hands, whole.measures)).tallies
+        if tally.diverged:
+            raise Failure(tally.divergence)
+        tables[counted(hands, "hand")] = tally.curves[VALUES.name]
+    tables["exact"] = Spread.of(exact[None])
+    entries = np.flatnonzero(truth.graded_entries(world, by_pair)).tolist()
+    names = [
+        f"{world.states[world.pair_state[e]]} {world.action_name(e)}" if by_pair else world.states[e] for e in entries
+    ]
+    curves = [Curve(label, names, table.mean[entries], table.stderr[entries]) for label, table in tables.items()]
+    plate = figure.plate(whole, curves)
+    plate.pictures = [Picture(label, world, table.mean, by_pair) for label, table in tables.items()]
+    errors = [np.sqrt(np.mean((curve.mean - curves[-1].mean) ** 2)) for curve in curves[:-1]]
+    stages = (f"{number(error, 3)} after {curve.label}" for curve, error in zip(curves, errors, strict=False))
+    plate.notes = ["Rows are the player's total, and columns the dealer's card.", f"RMS error: {', '.join(stages)}."]
+    return plate
