@@ -65,7 +65,7 @@ def initial_values(world: World, settings: Settings) -> Floats:
 
 def longest_episode(world: World, settings: Settings) -> int:
     if world.recording:
-        return int(np.diff(np.flatnonzero(world.recording.last), prepend=-1).max())
+        return int(np.diff(world.recording.ends, prepend=0).max())
     return 0 if settings.method.sweeps else settings.max_steps
 
 

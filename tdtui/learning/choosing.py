@@ -1,12 +1,15 @@
 """From what was asked for to settings that make sense together, or the reason why they cannot."""
 
 import os
+import shlex
 from collections.abc import Mapping
 
 from tdtui.errors import BadInput, unknown
 from tdtui.learning.methods import METHODS
 from tdtui.learning.settings import SETTINGS, Settings
 from tdtui.worlds.world import World
+
+SYMBOLS = {setting.symbol: name for name, setting in SETTINGS.items() if setting.symbol} | {"method": "algo"}
 
 
 def resolve(world: World, asked: Mapping[str, str], carried: Mapping[str, str] | None = None) -> Settings:
@@ -35,12 +38,55 @@ def resolve(world: World, asked: Mapping[str, str], carried: Mapping[str, str] |
     return Settings.read(text, tuple(dict.fromkeys([*chosen, "algo", "seed"])))
 
 
+def rival(world: World, settings: Settings, differences: Mapping[str, str]) -> Settings:
+    """Settings for a second learner, the same as the first's but for these."""
+    return resolve(world, differences, settings.choices)
+
+
 def amend(world: World, settings: Settings, changes: Mapping[str, str]) -> Settings:
     """The same settings with a few changed, and nothing giving way."""
     check_names(changes)
     amended = Settings.read({**settings.text, **changes}, tuple(dict.fromkeys([*settings.chosen, *changes])))
     refuse_conflict(world, amended)
     return amended
+
+
+def idle_reason(world: World, settings: Settings, name: str) -> str | None:
+    """Why changing ε, α or λ would make no difference, if it would not."""
+    method = settings.method
+    if name == "alpha" and (method.sweeps or settings.batch):
+        return f"{settings.title} has no step size"
+    if name == "lambda" and not method.with_lambda:
+        return f"{method.title} has no λ"
+    if name != "epsilon" or (not method.learns_q and settings.policy not in ("", "random")):
+        return None
+    if method.sweeps:
+        return f"{method.title} takes no actions"
+    if world.recording and "target-epsilon" not in method.options:
+        return "a recording's actions are already chosen"
+    return None if method.learns_q else "the random policy is all exploring already"
+
+
+def typed_settings(text: str) -> dict[str, str]:
+    """`alpha=0.3 ε 0.2` or `--alpha 0.3 --batch`, as names and text."""
+    try:
+        words = shlex.split(text.replace(" = ", " "))
+    except ValueError:
+        raise BadInput("a quote is not closed") from None
+    found = {}
+    while words:
+        name, has_value, value = words.pop(0).lstrip("-").partition("=")
+        name = SYMBOLS.get(name.lower(), name.lower().replace("_", "-"))
+        if name in ("batch", "no-batch") and not has_value and (not words or words[0] not in ("true", "false")):
+            name, value = "batch", str(name == "batch").lower()
+        elif not has_value:
+            check_names({name: ""})
+            if not words:
+                raise BadInput(f"{name} needs a value")
+            value = words.pop(0)
+        found[name] = value.rstrip(",;")
+    check_names(found)
+    return found
 
 
 def check_names(text: Mapping[str, str]) -> None:

@@ -18,14 +18,18 @@ SETTLED = 1e-3  # policy iteration improves its policy once a sweep moves nothin
 MOST_SWEEPS = 10  # or after this many: a policy that never ends would never settle
 
 
+def state_values(world: World, method: Method, agent: Agent, table: Floats) -> Floats:
+    """What each state is worth to a sweep that looks ahead to it."""
+    if not method.learns_q:
+        return table
+    if "plan" in method.options:
+        return bellman.state_sums(world, agent.plan * table)
+    return bellman.state_maxima(world, table)
+
+
 def make_sweeper(world: World, method: Method, policy: Floats) -> Loop:
     graded = graded_entries(world, method.learns_q)
     plans = "plan" in method.options
-
-    def state_values(agent: Agent, table: Floats) -> Floats:
-        if not method.learns_q:
-            return table
-        return bellman.state_sums(world, agent.plan * table) if plans else bellman.state_maxima(world, table)
 
     def loop(
         model: Model, agent: Agent, step: Step, luck: Luck, steps: int, episodes: int, watch: Watch | None
@@ -34,7 +38,7 @@ def make_sweeper(world: World, method: Method, policy: Floats) -> Loop:
             old = np.array(agent.values)
             if plans:
                 improve_if_due(world, agent, step, old)
-            q = bellman.action_values(world, state_values(agent, old), step.gamma)
+            q = bellman.action_values(world, state_values(world, method, agent, old), step.gamma)
             new = np.where(graded, q if method.learns_q else bellman.state_sums(world, policy * q), old)
             step.count += 1
             changed = np.flatnonzero(new != old)
@@ -46,7 +50,7 @@ def make_sweeper(world: World, method: Method, policy: Floats) -> Loop:
             step.old, step.new = float(old[step.entry]), float(new[step.entry])
             step.target, step.delta, step.size = step.new, step.new - step.old, 1.0
             step.time, step.ended, step.surprise = 1, True, abs(step.delta)
-            step.earned = float(world.start @ state_values(agent, new))
+            step.earned = float(world.start @ state_values(world, method, agent, new))
             close_episode(model, agent, step)
             if watch is not None and watch():
                 return True

@@ -12,7 +12,7 @@ from tdtui.learning.assembly import Arrays
 from tdtui.learning.credit import scheduled
 from tdtui.learning.loop import make_loop
 from tdtui.learning.luck import CountedLuck
-from tdtui.learning.settings import Settings
+from tdtui.learning.settings import ATTRIBUTES, Settings
 from tdtui.learning.state import DRIVEN, Agent, Dials, Luck, Model, Step
 from tdtui.runs.run import ENDLESS, Run
 from tdtui.worlds.world import NONE, World
@@ -57,10 +57,26 @@ class LiveRun(Run):
         """The settings of the latest step, which may have been changed since."""
         return self._settings_before if self._changed_at == self.step.count > 0 else self.settings
 
+    @property
+    def settled(self) -> bool:
+        """Whether sweeping has nothing left to do."""
+        still = abs(self.step.delta) <= 1e-12 * abs(self.step.new)
+        return still and (not self.agent.plan or self.step.switched == 0)
+
+    def dial(self, name: str) -> float:
+        """The present value of ε, α, γ or λ, after any schedule."""
+        return float(getattr(self.step, ATTRIBUTES[name]))
+
     def before(self, entry: int) -> float:
         """An entry's value before the latest step."""
         just_changed = self.agent.changed_at[entry] == self.step.count > 0
         return self.agent.previous[entry] if just_changed else self.agent.values[entry]
+
+    def entry_name(self, entry: int) -> str:
+        world = self.world
+        if self.settings.method.learns_q:
+            return f"Q({world.states[world.pair_state[entry]]},{world.action_name(entry)})"
+        return f"V({world.states[entry]})"
 
     def entries(self, state: int) -> range:
         return self.world.pairs(state) if self.settings.method.learns_q else range(state, state + 1)
@@ -131,6 +147,9 @@ class LiveRun(Run):
             self.batch.restore(frozen.tables)
         if reassemble:
             self._assemble()
+
+    def copy(self) -> "LiveRun":
+        return self.thawed(self.freeze())
 
     @classmethod
     def thawed(cls, frozen: Frozen) -> "LiveRun":

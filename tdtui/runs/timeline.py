@@ -111,7 +111,7 @@ class Timeline:
         """Go toward the goal for at most about `seconds`. True once there, or once nothing can move."""
         self.stopped_by = None
         deadline = (now := time.perf_counter()) + seconds
-        while self.tick < goal.tick and self.episodes < goal.episodes and self.stopped_by is None and self.due:
+        while not self.has_reached(goal) and self.due:
             if now >= deadline:
                 return False
             began, first = now, self.tick
@@ -124,6 +124,9 @@ class Timeline:
                 self.history.checkpoints.add(self.checkpoint())
                 self._unsaved = -4 * (time.perf_counter() - now)  # a state that is slow to copy is copied less often
         return True
+
+    def has_reached(self, goal: Goal) -> bool:
+        return self.tick >= goal.tick or self.episodes >= goal.episodes or self.stopped_by is not None
 
     def _play(self, last: int, goal: Goal) -> None:
         """Play up to tick `last`, stopping early wherever the log or the chronicles need a turn."""

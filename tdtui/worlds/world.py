@@ -58,8 +58,13 @@ class Recording:
     last: Flags  # the last step of its episode, finished or not
 
     @cached_property
+    def ends(self) -> Ints:
+        """The number of steps up to the end of each episode."""
+        return np.flatnonzero(self.last) + 1
+
+    @property
     def episodes(self) -> int:
-        return int(self.last.sum())
+        return len(self.ends)
 
 
 @dataclass(frozen=True, eq=False)
