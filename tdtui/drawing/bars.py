@@ -44,7 +44,9 @@ def draw_value_list(canvas: Canvas, shown: Shown) -> None:
     reached = world.reachable.tolist()
     rows = [Row(state, entry) for entry, state in enumerate(owners) if reached[state]]
     focus = next((index for index, row in enumerate(rows) if row.state == shown.focus), NONE)
-    names = min(canvas.width // 3, max(canvas.measure(world.states[state]) for state in {row.state for row in rows[:500]}))
+    names = min(
+        canvas.width // 3, max(canvas.measure(world.states[state]) for state in {row.state for row in rows[:500]})
+    )
     actions = min(canvas.width // 4, max(map(canvas.measure, world.actions))) + 2 if shown.by_pair else 0
     exact = 8 if shown.truth is not None and canvas.width >= names + actions + 26 else 0
     numbers = 2 + names + actions
@@ -61,7 +63,10 @@ def draw_value_list(canvas: Canvas, shown: Shown) -> None:
             line.part(2, 0, names).write(0, 0, world.states[state], PLAIN.lit if state == shown.cursor else PLAIN)
         if shown.by_pair:
             greedy = shown.greedy is not None and shown.greedy[entry]
-            label = [("*" if greedy else " ", palette.orange), (world.action_name(entry), PLAIN if greedy else palette.muted)]
+            label = [
+                ("*" if greedy else " ", palette.orange),
+                (world.action_name(entry), PLAIN if greedy else palette.muted),
+            ]
             line.part(3 + names, 0, actions - 1).write(0, 0, label)
         value, known = float(shown.table[entry]), shown.has_value(entry)
         ink = shown.lit[entry].lit if entry in shown.lit else PLAIN if known else palette.faint

@@ -86,7 +86,9 @@ class Palette:
             "signed": self._ramp("signed", PLAIN) if self.rich else self._signed_glyphs(),
         }
         # The agent's path, newest first.
-        self.trail = [on(f"color({n})").ink for n in (178, 136, 94)] if self.rich else [self.orange._replace(underline=True)]
+        self.trail = (
+            [on(f"color({n})").ink for n in (178, 136, 94)] if self.rich else [self.orange._replace(underline=True)]
+        )
 
     def _ramp(self, name: str, hue: Ink) -> list[Shade]:
         stops, cube = RAMPS[name]

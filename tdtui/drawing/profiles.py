@@ -23,7 +23,7 @@ def draw_chain_values(canvas: Canvas, shown: Shown) -> None:
     canvas = canvas.centre(margin + pitch * len(states), canvas.height)
     area = canvas.part(margin, 0, None, canvas.height - 1 - numbered)
     y_axis = axis_on_rows(shown.scale.low, shown.scale.high, area.height)
-    plot, x = Plot(area, Axis(0, area.width, ()), y_axis), np.arange(len(states)) * pitch + pitch // 2 + 0.5
+    plot, x = Plot(area, Axis(0, area.width, ()), y_axis), np.arange(pitch // 2 + 0.5, area.width, pitch, dtype=np.float64)
     canvas.part(margin - 1, 0, 1, area.height).fill("│", palette.faint)
     for tick, label in zip(y_axis.ticks, y_axis.labels, strict=True):
         canvas.part(0, 0, margin).write_right(plot.row_of(tick), [(label, palette.muted), ("┤", palette.faint)])
@@ -63,10 +63,14 @@ def draw_forecasts(canvas: Canvas, shown: Shown, rows: range, first: Floats, gam
     for y, stage in enumerate(shown.viewport.window("stages", len(states), (canvas.height - 2) // pitch, focus)):
         state, line = states[stage], canvas.part(0, 1 + y * pitch + pitch // 2, height=1)
         line.part(0, 0, names - 1).write(0, 0, world.states[state], PLAIN.lit if state == shown.cursor else PLAIN)
-        line.part(names, 0, 5).write_right(0, short(now[stage], 5), shown.lit[state].lit if state in shown.lit else PLAIN)
+        line.part(names, 0, 5).write_right(
+            0, short(now[stage], 5), shown.lit[state].lit if state in shown.lit else PLAIN
+        )
         for index, target in enumerate((by_td[stage], by_mc[stage])):
             track, ink = line.part(names + 7 + index * lane, 0, lane - 6), palette.series[index]
-            start, end = (round((total - low) / (high - low or 1) * (track.width - 1)) for total in (began[stage], target))
+            start, end = (
+                round((total - low) / (high - low or 1) * (track.width - 1)) for total in (began[stage], target)
+            )
             track.fill("·", palette.faint)
             track.put(min(start, end), 0, "─" * abs(end - start), ink)
             track.put(end, 0, "▶" if end > start else "◀", ink)
@@ -87,4 +91,9 @@ def corrections(world: World, rows: range, values: Floats, gamma: float) -> tupl
     so_far, returns, onward = np.cumsum(rewards) - rewards, np.zeros(len(rows)), ahead[-1]
     for time in reversed(range(len(rows))):
         onward = returns[time] = rewards[time] + gamma * onward
-    return world.pair_state[world.recording.pair[span]].tolist(), so_far, so_far + rewards + gamma * ahead, so_far + returns
+    return (
+        world.pair_state[world.recording.pair[span]].tolist(),
+        so_far,
+        so_far + rewards + gamma * ahead,
+        so_far + returns,
+    )

@@ -148,7 +148,9 @@ class Board:
         free = 0
         for index, column in enumerate(self.columns):
             name = self.sheet.column_names[column]
-            name = "T" if name == "10" and self.sheet.title and self.width < 3 else name  # a ten, as card players write it
+            name = (
+                "T" if name == "10" and self.sheet.title and self.width < 3 else name
+            )  # a ten, as card players write it
             x = self.margin + index * self.width + max(0, self.width - len(name)) // 2
             if x >= free and x + len(name) <= self.canvas.width:
                 free = self.canvas.write(x, 0, name, self.canvas.palette.faint) + (len(name) > 1)

@@ -1,0 +1,77 @@
+"""A line of working: its words, what each stands for, and the phase of the step that it belongs to."""
+
+from enum import IntEnum
+from typing import Literal, NamedTuple
+
+from tdtui.drawing.canvas import Line
+from tdtui.drawing.palette import PLAIN, Ink, Palette
+from tdtui.learning.settings import Settings
+
+Role = Literal["", "aside", "alarm", "action", "entry", "reward", "ahead", "delta", "alpha", "new", "trace"]
+Part = str | tuple[str, Role]
+
+
+class Phase(IntEnum):
+    CHOOSE, MOVE, TARGET, DELTA, UPDATE, DECAY = range(6)
+
+    @property
+    def title(self) -> str:
+        return ("choose", "move", "target", "δ", "update", "decay")[self]
+
+
+LIT_IN: dict[Phase | None, tuple[Role, ...]] = {
+    None: (),
+    Phase.CHOOSE: ("action",),
+    Phase.MOVE: ("reward",),
+    Phase.TARGET: ("reward", "ahead"),
+    Phase.DELTA: ("entry", "delta"),
+    Phase.UPDATE: ("alpha", "new"),
+    Phase.DECAY: ("trace",),
+}
+
+# What to keep when there is not room for everything, most needed first.
+ESSENTIAL, RULE, DETAIL, EXTRA, SPARE = range(5)
+
+
+class Note(NamedTuple):
+    phase: Phase
+    parts: list[Part]
+    need: int = ESSENTIAL
+
+    @property
+    def text(self) -> str:
+        return "".join(part if isinstance(part, str) else part[0] for part in self.parts)
+
+    def line(self, palette: Palette, phase: Phase | None = None) -> Line:
+        tagged: list[tuple[str, Role]] = [(part, "") if isinstance(part, str) else part for part in self.parts]
+        return [
+            (text, ink_of(palette, role).lit if role in LIT_IN[phase] else ink_of(palette, role))
+            for text, role in tagged
+        ]
+
+
+def ink_of(palette: Palette, role: Role) -> Ink:
+    """A term has the same colour in the equation, in the numbers and on the cell that it comes from."""
+    inks = {
+        "aside": palette.muted,
+        "alarm": palette.pink.strong,
+        "entry": palette.orange,
+        "new": palette.orange.strong,
+        "reward": palette.teal,
+        "ahead": palette.blue,
+        "delta": PLAIN.strong,
+        "trace": palette.pink,
+    }
+    return inks.get(role, PLAIN)
+
+
+def aside(phase: Phase, text: str, need: int = EXTRA) -> Note:
+    return Note(phase, [(text, "aside")], need)
+
+
+def estimate(settings: Settings) -> str:
+    return "Q(S,A)" if settings.method.learns_q else "V(S)"
+
+
+def noun(settings: Settings) -> str:
+    return "pair" if settings.method.learns_q else "state"
