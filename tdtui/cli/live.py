@@ -1,0 +1,66 @@
+"""`tdtui [WORLD]`: the live screen."""
+
+import argparse
+from collections.abc import Sequence
+
+from tdtui.cli.arguments import WORLD_HELP, Parser, asked_settings
+from tdtui.cli.session import add_screen_flags, desk_for, show
+from tdtui.errors import BadInput
+from tdtui.learning.choosing import resolve, rival, typed_settings
+from tdtui.runs.timeline import Timeline
+from tdtui.worlds.catalog import load_world
+
+ABOUT = "Watch, step and rewind Monte Carlo and temporal-difference learning. Press ? on the screen for its keys."
+EXAMPLES = """\
+commands (each has its own --help):
+  train    learn without the screen; print a summary, JSON or every update
+  solve    print a world's exact values
+  figure   compute one of the book's figures over many seeds
+  lesson   take a guided lesson
+  open     reopen a saved run, or the last one
+  serve    teach a class that joins with ssh
+  list     name the worlds, methods, figures and lessons
+
+examples:
+  tdtui cliff --algo qlearning
+  tdtui cliff --algo sarsa --vs "--algo qlearning"
+  tdtui maze --lambda 0.9 --paused --seed 1
+  tdtui "A,0,B,0; B,1" --algo mc
+  tdtui train cliff --algo sarsa --runs 100"""
+
+
+def add_run_flags(parser: Parser) -> None:
+    parser.add_argument("world", nargs="?", default="cliff", metavar="WORLD", help=WORLD_HELP + " (default: cliff)")
+    parser.add_argument("--vs", metavar="SETTINGS", help='add a second learner that differs by these: "--algo sarsa"')
+    parser.add_settings()
+
+
+def joined_rival(arguments: Sequence[str]) -> list[str]:
+    """argparse would take the lone flag in `--vs "--batch"` for one of tdtui's own."""
+    words = list(arguments)
+    if "--vs" in words[:-1]:
+        at = words.index("--vs")
+        words[at : at + 2] = [f"--vs={words[at + 1]}"]
+    return words
+
+
+def timeline_for(options: argparse.Namespace) -> Timeline:
+    world = load_world(options.world)
+    learners = [resolve(world, asked_settings(options))]
+    if options.vs is not None:
+        if not (differences := typed_settings(options.vs)):
+            raise BadInput('--vs needs a setting for the second learner to differ by, such as --vs "--algo sarsa"')
+        learners.append(rival(world, learners[0], differences))
+    return Timeline.begin(world, learners)
+
+
+def main(arguments: Sequence[str]) -> int:
+    parser = Parser("", ABOUT, EXAMPLES, usage="tdtui [WORLD] [settings] [options]\n       tdtui COMMAND ...")
+    add_run_flags(parser)
+    add_screen_flags(parser)
+    parser.add_argument("--paused", action="store_true", help="wait for a key before the first step")
+    parser.add_argument("--version", action="store_true", help="print the version")
+    options = parser.read(joined_rival(arguments))
+    desk = desk_for(timeline_for(options), options)
+    desk.running = not options.paused
+    return show(desk, options)

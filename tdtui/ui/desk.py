@@ -1,0 +1,248 @@
+"""Everything that the screen shows and the keys change. It knows nothing of terminals, so it is easy to test."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from tdtui.drawing.canvas import Canvas
+from tdtui.drawing.palette import Palette
+from tdtui.drawing.sheets import Viewport
+from tdtui.drawing.working import Phase
+from tdtui.errors import Failure
+from tdtui.runs.live import LiveRun
+from tdtui.runs.run import ENDLESS
+from tdtui.runs.timeline import Edit, Goal, Timeline
+from tdtui.ui.actions import Action, Layer
+from tdtui.ui.oracle import Oracle
+from tdtui.ui.pace import Pace
+from tdtui.worlds.world import NONE, World
+
+Kind = Literal["world", "values", "traces", "reward", "update"]
+Showing = Literal["estimate", "truth", "error"]
+
+SLICE_SECONDS = 0.005  # of stepping, between looks at the keyboard
+KEY_SECONDS = 0.035  # a key may step for this long before the rest is left to the background
+NOTICE_SECONDS = 6.0
+UNDO_DEPTH, UNDO_CHECKPOINT_BYTES = 10, 2_000_000
+
+
+class Notice(NamedTuple):
+    text: str
+    alarm: bool
+    since: float
+
+
+class Journey(NamedTuple):
+    goal: Goal
+    label: str  # ends the sentence "Running …"
+    arrive: Callable[[], object] | None
+
+
+@dataclass
+class Phasing:
+    """A step that has been taken, and is being shown a phase at a time."""
+
+    before: list[LiveRun]
+    phases: list[Phase]  # the one on show, then the rest
+
+
+@dataclass(frozen=True)
+class Rights:
+    files: bool = True  # reading and writing this machine's
+    processes: int | None = None  # for a many-seed job; None for one on each core
+    most_seeds: int = 10_000
+
+
+@dataclass(eq=False)
+class Desk:
+    timeline: Timeline
+    keys: Sequence[Action]
+    palette: Palette = field(default_factory=Palette)
+    pace: Pace = field(default_factory=Pace)
+    rights: Rights = field(default_factory=Rights)
+    running: bool = False
+
+    journey: Journey | None = None
+    phasing: Phasing | None = None
+    layers: list[Layer] = field(default_factory=list)
+    shelf: list[tuple[str, Timeline]] = field(default_factory=list)  # what can be undone, and the run before it
+
+    learner: int = 0  # the one that is inspected, and whose own settings the keys change
+    cursor: int = NONE
+    inspecting: bool = False
+    focus: Kind | None = None
+    zoomed: bool = False
+    scroll: int = 0  # lines, in the zoomed Update panel
+    showing: Showing = "estimate"
+    notice: Notice | None = None
+
+    viewport: Viewport = field(default_factory=Viewport)
+    oracle: Oracle = field(default_factory=Oracle)
+    size: tuple[int, int] = (80, 24)
+    dirty: bool = True  # there is something new to draw
+    urgent: bool = False  # and someone is waiting to see it
+    finished: bool = False
+    wake: Callable[[], object] = lambda: None  # brings the next `work` forward; any thread may call it
+
+    def __post_init__(self) -> None:
+        self.pace.suit(self.world, self.run.settings)
+
+    @property
+    def world(self) -> World:
+        return self.timeline.world
+
+    @property
+    def run(self) -> LiveRun:
+        return self.timeline.runs[self.learner]
+
+    @property
+    def comparing(self) -> bool:
+        return len(self.timeline.runs) > 1
+
+    @property
+    def held(self) -> bool:
+        return any(layer.modal for layer in self.layers)
+
+    @property
+    def moving(self) -> bool:
+        return (self.running or self.journey is not None) and not self.held
+
+    # Input.
+
+    def press(self, key: str) -> None:
+        def dispatch() -> None:
+            if key == "ctrl+c":
+                self.finished = True
+            elif not any(layer.press(self, key) for layer in reversed(self.layers.copy())):
+                for action in self.keys:
+                    if key in action.keys:
+                        action.perform(self, key)
+
+        self.attempt(dispatch)
+
+    def click(self, drawn: Canvas, x: int, y: int) -> None:
+        self.attempt(lambda: drawn.click(x, y))
+
+    def paste(self, text: str) -> None:
+        if self.layers:
+            self.attempt(lambda: self.layers[-1].paste(self, text))
+
+    def attempt(self, deed: Callable[[], object]) -> None:
+        """Whatever is refused or fails is said on the screen, and the run goes on."""
+        self.notice, self.dirty, self.urgent = None, True, True
+        try:
+            deed()
+        except Failure as error:
+            self.say(str(error), alarm=True)
+
+    def say(self, text: str, alarm: bool = False) -> None:
+        self.notice, self.dirty = Notice(text, alarm, time.monotonic()), True
+
+    def open(self, layer: Layer) -> None:
+        if layer.exclusive:
+            self._leave_modes()
+        self.layers.append(layer)
+
+    def _leave_modes(self) -> None:
+        for mode in [layer for layer in self.layers if layer.exclusive]:
+            self.close(mode)
+
+    def close(self, layer: Layer) -> None:
+        if layer in self.layers:
+            self.layers.remove(layer)
+            self.dirty = True
+            layer.closed(self)
+
+    # Moving and changing the run.
+
+    def settle(self) -> None:
+        """Finish whatever is half shown, before the run moves or changes."""
+        self.phasing, self.scroll = None, 0
+        for layer in self.layers.copy():
+            layer.interrupt(self)
+
+    def pause(self) -> None:
+        self.running, self.journey = False, None
+        self.settle()
+
+    def travel(self, goal: Goal, label: str, arrive: Callable[[], object] | None = None) -> None:
+        """Go to a goal at full speed, and stop there. The desk must be paused."""
+        self.journey = Journey(goal, label, arrive)
+        self._pursue(self.journey, KEY_SECONDS)
+
+    def _pursue(self, journey: Journey, seconds: float) -> None:
+        if self.timeline.advance(journey.goal, seconds):
+            self.journey = None
+            reached = self.timeline.has_reached(journey.goal)
+            if reached and journey.arrive:
+                journey.arrive()
+            if not reached or any(run.step.diverged for run in self.timeline.runs):
+                self._stop_if_over()
+
+    def edit(self, edit: Edit) -> None:
+        self.settle()
+        self.keeping_the_future(lambda: self.timeline.edit(edit))
+
+    def keeping_the_future(self, change: Callable[[], object]) -> None:
+        """A change made while rewound starts a new future. The old one is shelved."""
+        old = self.timeline.copy() if self.timeline.rewound else None
+        change()
+        if old:
+            self._shelve("the new future", old)
+            self.say("This starts a new future. U brings back the old one.")
+
+    def replace(self, timeline: Timeline, undoable_as: str | None) -> None:
+        self.journey = None
+        self.settle()
+        self._leave_modes()
+        if undoable_as:
+            self._shelve(undoable_as, self.timeline)
+        if timeline.world.states != self.world.states:
+            self.cursor, self.inspecting = NONE, False
+        self.timeline, self.learner = timeline, min(self.learner, len(timeline.runs) - 1)
+        self.showing = "estimate" if timeline.world.recording else self.showing
+        self.pace.suit(self.world, self.run.settings)
+
+    def _shelve(self, what: str, timeline: Timeline) -> None:
+        timeline.history.checkpoints.thin(UNDO_CHECKPOINT_BYTES, timeline.tick)
+        # Runs with nothing in them go first, so that a few stray restarts cannot push a real one off the end.
+        self.shelf.append((what, timeline))
+        if len(self.shelf) > UNDO_DEPTH:
+            self.shelf.remove(next((old for old in self.shelf[:-1] if not old[1].history.furthest), self.shelf[0]))
+
+    # Background work.
+
+    def work(self) -> float | None:
+        """Do one slice, and return the seconds until the next is due; None if nothing is."""
+        delays = [layer.work(self) for layer in self.layers.copy()]
+        delays.append(0.02 if self.oracle.attend() else None)
+        self.dirty, self.oracle.news = self.dirty or self.oracle.news, False
+        if self.moving and self.journey:
+            self._pursue(self.journey, SLICE_SECONDS)
+            self.dirty = True
+            delays.append(0.0)
+        elif self.moving:
+            delays.append(self._keep_pace())
+        else:
+            self.pace.rest()
+        return min((delay for delay in delays if delay is not None), default=None)
+
+    def _keep_pace(self) -> float:
+        timeline, first = self.timeline, self.timeline.tick
+        sweeping = all(run.settings.method.sweeps for run in timeline.runs)
+        watches = [lambda: all(run.settled for run in timeline.runs)] * len(timeline.runs) if sweeping else []
+        timeline.advance(Goal(tick=int(min(first + self.pace.due(), ENDLESS)), watches=watches), SLICE_SECONDS)
+        self.dirty |= timeline.tick != first
+        if self.notice and time.monotonic() - self.notice.since > NOTICE_SECONDS:
+            self.notice = None
+        if timeline.stopped_by is not None:
+            self.running = False
+            self.say("The values have settled: another sweep would change nothing.")
+        self._stop_if_over()
+        return self.pace.spend(timeline.tick - first)
+
+    def _stop_if_over(self) -> None:
+        if reason := self.timeline.halted:
+            self.running = False
+            self.say(f"Paused: {reason}. b steps back; r restarts.", alarm="diverged" in reason)

@@ -1,0 +1,1 @@
+"""Boxes that take over the keyboard until they are answered."""

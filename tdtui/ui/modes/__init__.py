@@ -1,0 +1,1 @@
+"""Ways of using the screen that give some keys another meaning."""

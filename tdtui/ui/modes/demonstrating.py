@@ -1,0 +1,83 @@
+"""The greedy route, walked by a stand-in that learns nothing, so that the run is left as it was."""
+
+from collections.abc import Sequence
+
+from tdtui.drawing.canvas import Line
+from tdtui.drawing.numbers import counted, number
+from tdtui.learning.settings import Settings
+from tdtui.runs.live import LiveRun
+from tdtui.ui.actions import Action, Layer, closing
+from tdtui.ui.desk import Desk
+from tdtui.ui.pace import Pace
+from tdtui.ui.view import View
+
+SPEED = 8
+LONGEST = 500
+
+
+def cannot_demonstrate(desk: Desk) -> str | None:
+    if desk.world.recording:
+        return "A recording has no model to walk in."
+    return None if any(run.settings.method.learns_q for run in desk.timeline.runs) else "Predicting V learns no route."
+
+
+def demonstrate(desk: Desk, key: str) -> None:
+    desk.pause()
+    desk.open(Demonstration(desk))
+
+
+def stand_in(run: LiveRun) -> LiveRun:
+    text = {
+        "alpha": "0",
+        "epsilon": "0",
+        "ties": "first",
+        "gamma": run.settings.text["gamma"],
+        "max-steps": str(LONGEST),
+    }
+    walker = LiveRun(run.world, Settings.read(text | {"seed": str(run.step.count)}))
+    walker.agent.values[:] = run.agent.values
+    return walker
+
+
+class Demonstration(Layer):
+    exclusive = True
+
+    def __init__(self, desk: Desk) -> None:
+        self.walkers = {
+            index: stand_in(run) for index, run in enumerate(desk.timeline.runs) if run.settings.method.learns_q
+        }
+        self.pace = Pace(SPEED)
+        self._certain = len(desk.world.outcomes.reward) == len(desk.world.pair_action)
+
+    def heading(self, desk: Desk) -> Line:
+        return [(" greedy route; nothing is learned ", desk.palette.orange.lit)]
+
+    def actions(self, desk: Desk) -> Sequence[Action]:
+        return [closing(self, "back to the run", "D")]
+
+    def interrupt(self, desk: Desk) -> None:
+        desk.close(self)
+
+    def adjust(self, view: View) -> None:
+        view.actor = self.walkers.get(view.learner)
+
+    def _verdict(self, walker: LiveRun) -> str | None:
+        step = walker.step
+        if step.ended:
+            return f"ends after {counted(step.time, 'step')}, with return {number(step.earned)}"
+        if self._certain and step.next_pair in walker.agent.pairs[: step.time]:
+            return f"loops at {walker.world.states[step.next_state]}, and never arrives"
+        return f"has not ended after {LONGEST} steps" if step.episodes else None
+
+    def work(self, desk: Desk) -> float | None:
+        walking = [walker for walker in self.walkers.values() if not self._verdict(walker)]
+        if not walking:
+            return None
+        if not self.pace.due():
+            return self.pace.spend(0)
+        for walker in walking:
+            walker.advance(walker.step.count + 1)
+        desk.dirty = True
+        if all(verdicts := [self._verdict(walker) for walker in self.walkers.values()]):
+            desk.say(f"The greedy route {'; the other '.join(map(str, verdicts))}.")
+        return self.pace.spend(1)

@@ -1,0 +1,95 @@
+"""The Inspect panel: everything about the state under the cursor."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from tdtui.drawing.bars import draw_sparkline
+from tdtui.drawing.numbers import short
+from tdtui.drawing.palette import PLAIN
+from tdtui.drawing.scale import Scale
+from tdtui.drawing.shown import ARROWS
+from tdtui.learning.policy import chances
+from tdtui.ui.box import Box, paragraphs
+from tdtui.ui.view import View
+
+Column = tuple[str, int, Callable[[int], str]]  # heading, width, and the text for an entry
+
+
+def draw(box: Box, view: View) -> None:
+    state, world, palette, canvas = view.desk.cursor, view.world, box.palette, box.padded
+    if not world.reachable[state]:
+        paragraphs(
+            canvas, [("No episode goes on from here, so there is nothing to learn.", palette.muted)], centred=True
+        )
+        return
+    entries = view.run.entries(state)
+    columns = columns_of(view, entries, canvas.width)
+    headed = int(canvas.height > len(entries) or len(entries) > 4)
+    heading = "".join(title.rjust(width) for title, width, _ in columns)
+    history = canvas.part(len(heading) + 2, 0)
+    heading += "  history" * (history.width >= 8)
+    if headed:
+        canvas.write(0, 0, heading, palette.faint)
+    else:
+        box.canvas.write(
+            2 + len(heading) - len(heading.lstrip()), box.canvas.height - 1, heading.lstrip(), palette.faint
+        )
+
+    room = canvas.height - headed
+    shown = entries if len(entries) <= room else sorted(sorted(entries, key=lambda entry: -view.values[entry])[:room])
+    snapshots = view.chronicle.snapshots
+    moments = np.searchsorted(
+        [episodes for episodes, _ in snapshots],
+        np.linspace(0, snapshots[-1].episodes, min(len(snapshots), max(0, history.width - 1))),
+    )
+    past = np.array([*(snapshots[moment].values[shown] for moment in moments), view.values[shown]])
+    scale = view.scale if view.learns_q else Scale.around(past)
+    tall = room if len(shown) == 1 else 1
+    for y, entry in enumerate(shown, headed):
+        greedy = view.learns_q and view.greedy is not None and view.greedy[entry]
+        canvas.write(
+            0, y, "".join(text(entry).rjust(width) for _, width, text in columns), PLAIN.strong if greedy else PLAIN
+        )
+        if history.width >= 8:
+            draw_sparkline(history.part(0, y, height=tall), past[:, y - headed].tolist(), scale, palette.teal)
+
+    if len(shown) < len(entries):
+        box.caption([f"the best {len(shown)} of {len(entries)}"], left=True)
+    if changed := max(view.run.agent.changed_at[entry] for entry in entries):
+        box.caption([f"last changed at step {changed:,}: Enter goes there", f"Enter: step {changed:,}"], top=True)
+    else:
+        box.caption(["never changed"], top=True)
+
+
+def columns_of(view: View, entries: range, width: int) -> list[Column]:
+    run, truth, world, settings = view.run, view.truth, view.world, view.settings
+    digits = 8 if width >= 60 else 6
+    traces = dict(zip(run.agent.traced[: run.step.live], run.agent.traces, strict=False))
+    if not traces and run.step.count and not (settings.waits or settings.method.sweeps):
+        traces = {run.step.entry: 1.0}
+    columns: list[Column] = []
+    if view.learns_q:
+        names = {entry: world.action_name(entry) for entry in entries}
+        names = {entry: name[:12] if width >= 60 else ARROWS.get(name, name[:5]) for entry, name in names.items()}
+        if view.desk.palette.ascii_only:
+            names = {entry: world.action_name(entry)[: 12 if width >= 60 else 2] for entry in entries}
+        columns.append(("", max(map(len, names.values())), names.__getitem__))
+    columns.append(("Q" if view.learns_q else "V", digits + 1, lambda entry: short(view.values[entry], digits, 4)))
+    if truth is not None:
+        columns.append(("exact", digits + 1, lambda entry: short(truth[entry], digits, 4)))
+    if view.learns_q and not settings.method.sweeps:
+        odds = chances(view.values[entries], run.step.epsilon, settings.ties == "first")
+        columns.append(
+            ("π" if not view.desk.palette.ascii_only else "p", 6, lambda entry: short(odds[entry - entries[0]], 5))
+        )
+    if not settings.method.sweeps:
+        columns.append(("visits", 7, lambda entry: short(run.agent.visits[entry], 6)))
+        columns.append(("trace", 6, lambda entry: short(traces.get(entry, 0), 5)))
+    if run.agent.twins and width >= 70:
+        size = len(view.values)
+        columns.append(("Q1", 8, lambda entry: short(run.agent.twins[entry], 7)))
+        columns.append(("Q2", 8, lambda entry: short(run.agent.twins[size + entry], 7)))
+    while sum(size for _, size, _ in columns) > width:
+        columns.pop()
+    return columns

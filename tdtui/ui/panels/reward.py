@@ -1,0 +1,211 @@
+"""The Reward panel: sparklines where it is small, and plots with axes where there is room."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from tdtui.drawing.bars import draw_sparkline
+from tdtui.drawing.canvas import Canvas, Line
+from tdtui.drawing.chart import Chart, Series, draw_chart
+from tdtui.drawing.numbers import round_up, short
+from tdtui.drawing.palette import PLAIN, Ink
+from tdtui.drawing.scale import Scale
+from tdtui.learning.truth import question
+from tdtui.ui.box import Box, Wording, paragraphs
+from tdtui.ui.commands.travel import go_to_episode
+from tdtui.ui.panels import curves
+from tdtui.ui.view import View
+
+ROOM_FOR_A_PLOT = (36, 5)
+LABEL_WIDTH = 20
+
+
+class Spark(NamedTuple):
+    label: str
+    values: Sequence[float]
+    scale: Scale
+    ink: Ink
+    episodes: Sequence[float] = ()  # where a click on each value goes
+
+
+def draw(box: Box, view: View) -> None:
+    canvas = box.inner
+    draw_captions(box, view)
+    if not any(peer.run.step.episodes for peer in view.peers):
+        unit = "sweep" if view.settings.method.sweeps else "episode"
+        so_far = [("return so far ", box.palette.muted), (short(view.run.step.earned, 7), PLAIN)]
+        waiting = [(f"Curves begin after the first {unit}.", box.palette.faint)]
+        paragraphs(box.padded, *([so_far] if view.run.step.count else []), waiting, centred=True)
+    elif canvas.width >= ROOM_FOR_A_PLOT[0] and canvas.height >= ROOM_FOR_A_PLOT[1] - view.desk.comparing:
+        draw_plots(canvas, view)
+    else:
+        draw_sparks(box.padded, view)
+
+
+def judged_by_error(view: View) -> bool:
+    """Prediction and sweeping do not try to earn more, so their error tells more than their return."""
+    predicting = any(not peer.learns_q or peer.settings.method.sweeps for peer in view.peers)
+    return view.truth is not None and (predicting or view.desk.showing == "error")
+
+
+def return_scale(view: View) -> Scale:
+    """Round ends, shared by every curve of returns. The first episodes' disasters fall off the bottom."""
+    means = [curves.mean_returns(peer, 32).values for peer in view.peers]
+    marks = [height for peer in view.peers for _, height in curves.references(peer) if peer.learns_q]
+    typical = np.concatenate([*(mean[len(mean) // 4 :] for mean in means), marks, [0]])
+    coarse, ends = (1, 2, 5, 10), view.world.outcomes.reward[view.world.outcomes.ends]
+    low, high = min(typical.min() * 1.3, ends.min(initial=0)), max(typical.max(), ends.max(initial=0))
+    return Scale.around(np.array([round_up(float(low), coarse), round_up(float(high), coarse)]))
+
+
+def draw_plots(canvas: Canvas, view: View) -> None:
+    plots = [error_plot, return_plot] if judged_by_error(view) else [return_plot, error_plot]
+    plots = plots[: 1 if view.truth is None else 2]
+    if len(plots) > 1 and canvas.height >= 16:
+        parts = [canvas.part(0, 0, height=canvas.height * 3 // 5), canvas.part(0, canvas.height * 3 // 5)]
+    elif len(plots) > 1 and canvas.width >= 90:
+        parts = [canvas.part(0, 0, canvas.width * 3 // 5 - 2), canvas.part(canvas.width * 3 // 5, 0)]
+    else:
+        parts = [canvas]
+    for part, plot in zip(parts, plots, strict=False):
+        draw_chart(
+            part,
+            plot(view, part.width),
+            lambda episode: go_to_episode(view.desk, max(0, min(round(episode), view.run.step.episodes))),
+        )
+
+
+def span(view: View) -> tuple[float, float]:
+    return 0, max(10, round_up(max(peer.run.step.episodes for peer in view.peers)))
+
+
+def return_plot(view: View, width: int) -> Chart:
+    palette, scale, alone = view.desk.palette, return_scale(view), len(view.peers) == 1
+    if view.settings.method.sweeps and alone:
+        series = [Series("", *curves.single_returns(view))]
+        return Chart(series, curves.references(view), "sweep", "value at the start", span(view))
+    series = [Series("each", *curves.single_returns(view), dots=True)] if alone else []
+    for peer in view.peers:
+        curve = curves.mean_returns(peer, 2 * width)
+        name = f"mean of {curves.window(peer):,}" if alone else peer.name
+        series.append(
+            Series(
+                f"{name}: {short(curve.values[-1], 6)}" if len(curve.values) else name,
+                *curve,
+                ink=palette.series[peer.learner],
+            )
+        )
+    lines = [(f"{name} {short(height, 6)}", height) for name, height in curves.references(view)[: 2 if alone else 1]]
+    return Chart(series, lines, "episode", "return", span(view), (scale.low, scale.high))
+
+
+def error_plot(view: View, width: int) -> Chart:
+    palette, series, sweeps = view.desk.palette, [], all(peer.settings.method.sweeps for peer in view.peers)
+    for peer in view.peers:
+        if error := curves.errors(peer, width):
+            name = f"{peer.name}: " * (len(view.peers) > 1) + short(error.values[-1], 7)
+            series.append(
+                Series(name, *error, ink=palette.series[peer.learner] if len(view.peers) > 1 else palette.pink)
+            )
+            if len(view.peers) == 1 and (bound := curves.contraction(peer, error)):
+                series.append(Series(f"γᵏ bound {short(bound.values[-1], 7)}", *bound, ink=palette.muted))
+    top = round_up(max(float(one.y.max()) for one in series)) or 1
+    if sweeps and view.settings.gamma < 1:
+        floor = max(top * 1e-12, min(float(one.y[one.y > 0].min(initial=top / 10)) for one in series))
+        return Chart(series, (), "sweep", "largest error", span(view), (floor, top), log_y=True)
+    return Chart(
+        series, (), "sweep" if sweeps else "episode", "largest error" if sweeps else "RMS error", span(view), (0, top)
+    )
+
+
+def sparks_of(view: View, width: int) -> list[Spark]:
+    palette, scale, alone = view.desk.palette, return_scale(view), len(view.peers) == 1
+    means, errors = [], []
+    found = [(peer, error) for peer in view.peers if (error := curves.errors(peer, width))]
+    error_scale = Scale(0, round_up(max((float(error.values.max()) for _, error in found), default=0)) or 1)
+    for peer, error in found:
+        ink = palette.pink if alone else palette.series[peer.learner]
+        errors.append(
+            Spark(
+                "error" if alone else f"{peer.learner + 1} error",
+                error.values.tolist(),
+                error_scale,
+                ink,
+                error.episodes.tolist(),
+            )
+        )
+        if alone and (bound := curves.contraction(peer, error)):
+            errors.append(Spark("γᵏ bound", bound.values.tolist(), error_scale, palette.muted))
+    for peer in view.peers:
+        mean, label = (
+            curves.mean_returns(peer, width),
+            f"mean of {short(curves.window(peer), 4)}" if alone else f"{peer.learner + 1} return",
+        )
+        means.append(Spark(label, mean.values.tolist(), scale, palette.series[peer.learner], mean.episodes.tolist()))
+    if not alone:
+        return errors + means if judged_by_error(view) else means + errors
+    agent, sweeps = view.run.agent, view.settings.method.sweeps
+    returns = Spark(
+        "start value" if sweeps else "return", curves.latest(view, agent.returns, width), scale, palette.teal
+    )
+    deltas = curves.latest(view, agent.surprises, width)
+    surprise = Spark(
+        "change" if sweeps else "mean |δ|", deltas, Scale(0, round_up(max(deltas), (1, 10)) or 1), palette.violet
+    )
+    if judged_by_error(view):
+        return [*errors, returns, surprise]
+    return [returns, *means, *errors, surprise]
+
+
+def draw_sparks(canvas: Canvas, view: View) -> None:
+    beside = canvas.width >= 2 * LABEL_WIDTH or canvas.height < 4
+    label_width = min(LABEL_WIDTH, canvas.width - 8) if beside else canvas.width
+    sparks = sparks_of(view, canvas.width - (label_width + 1) * beside)[: canvas.height // (1 if beside else 2)]
+    pitch = canvas.height // len(sparks)
+    for index, spark in enumerate(sparks):
+        row = canvas.part(0, index * pitch, height=pitch)
+        label = row.part(0, 0, label_width)
+        label.write(0, 0, spark.label, canvas.palette.muted)
+        label.write_right(0, f" {short(spark.values[-1], 6)}" if spark.values else "")
+        line = row.part(label_width + 1, 0) if beside else row.part(0, 1)
+        draw_sparkline(line, spark.values, spark.scale, spark.ink)
+        line.part(0, 0, len(spark.episodes)).on_click(partial(go_to_column, view, spark))
+
+
+def go_to_column(view: View, spark: Spark, x: int, y: int) -> None:
+    go_to_episode(view.desk, int(spark.episodes[x]))
+
+
+def draw_captions(box: Box, view: View) -> None:
+    palette, controllers = box.palette, [peer for peer in view.peers if peer.learns_q and not view.world.recording]
+    if cut := max(peer.run.step.cut_episodes for peer in view.peers):
+        box.caption([[(f"{cut:,} cut", palette.orange)], [(f"{short(cut, 4)} cut", palette.orange)]], top=True)
+    if len(view.peers) > 1:
+        box.caption(pairing(view), top=True)
+    if controllers:
+        routes = " | ".join(curves.greedy_text(peer) for peer in controllers)
+        best = curves.best_return(controllers[0])
+        greedy: Line = [(routes, palette.orange if "loops" in routes else PLAIN.strong)]
+        after: Line = [] if best is None else [(" best ", palette.muted), (short(best, 6), PLAIN)]
+        names = ("greedy route ", "greedy ", "")
+        if not box.caption([[(name, palette.muted), *greedy, *after] for name in names[:2]]):
+            box.caption([[(name, palette.muted), *greedy] for name in names[1:]])
+            box.caption([[("best ", palette.muted), *after[1:]]] if after else [], top=True)
+    elif view.settings.method.sweeps and view.settings.gamma == 1:
+        box.caption(["no γᵏ bound at γ = 1", "no bound at γ=1"])
+
+
+def pairing(view: View) -> list[Wording]:
+    """What the two learners share, which says how far their differences can be trusted."""
+    one, other = (peer.settings for peer in view.peers)
+    if one.method.sweeps or other.method.sweeps:
+        return ["level by sweep"]
+    same_path = all(one[name] == other[name] for name in ("seed", "policy", "max-steps")) and not (
+        one.method.learns_q or other.method.learns_q
+    )
+    if view.world.recording or (same_path and question(one) == question(other)):
+        return ["both get the same transitions", "same transitions"]
+    seeds = "same seed" if one.seed == other.seed else "different seeds"
+    return [f"{seeds}, level by episode", seeds]

@@ -1,0 +1,178 @@
+"""The Eligibility traces panel: who gets the credit, in each method's own terms."""
+
+from typing import NamedTuple
+
+from tdtui.drawing.bars import draw_bar
+from tdtui.drawing.canvas import Canvas
+from tdtui.drawing.numbers import short
+from tdtui.drawing.palette import PLAIN
+from tdtui.drawing.scale import Scale
+from tdtui.drawing.sheets import cell_size, sheets
+from tdtui.drawing.shown import ARROWS
+from tdtui.drawing.working import Phase
+from tdtui.drawing.working.notes import noun
+from tdtui.drawing.working.solved import changed_entries
+from tdtui.learning.state import SKIPPED
+from tdtui.runs.forward import forward_view
+from tdtui.ui.box import Box, paragraphs
+from tdtui.ui.view import View
+
+SCALE = Scale(0, 1, "traces")
+MOST_SHOWN = 2000
+FORWARD_WIDTH = 18
+
+
+class Credit(NamedTuple):
+    entry: int
+    strength: float  # from 0 to 1
+    figure: float | None = None  # the number to show with it
+    skipped: bool = False
+
+
+def draw(box: Box, view: View) -> None:
+    credits, captions = credits_of(view)
+    canvas, settings = box.inner, view.run.stepped_with
+    on_map = view.world.grid is not None
+    if settings.lam and view.run.step.time:
+        least = sheets(view.world)[0].columns * 2 + 3 if on_map else 14
+        if (
+            canvas.width >= least + FORWARD_WIDTH
+            and (not view.learns_q or settings.algo == "sarsa")
+            and (canvas.width > 50 or not on_map)
+        ):
+            draw_forward_view(canvas.part(canvas.width - FORWARD_WIDTH, 0), view)
+            canvas = canvas.part(0, 0, canvas.width - FORWARD_WIDTH)
+    if on_map:
+        draw_on_map(canvas, view, credits)
+    elif credits:
+        draw_as_list(canvas.part(1, 0, canvas.width - 2), view, credits)
+    else:
+        paragraphs(canvas, [("Nothing to credit yet.", box.palette.faint)], centred=True)
+    if view.settings.uses_traces and on_map:
+        box.caption([SCALE.legend(box.palette, cells) for cells in (9, 4)])
+    box.caption(captions, left=True)
+
+
+def credits_of(view: View) -> tuple[list[Credit], list[str]]:
+    """The credits, newest first, and captions that say what they are."""
+    run, settings = view.run, view.settings
+    step, agent = run.step, run.agent
+    if settings.method.sweeps:
+        moved = [
+            (entry, agent.values[entry] - run.before(entry))
+            for entry in changed_entries(run)[:MOST_SHOWN]
+            if step.count
+        ]
+        credits = [Credit(entry, abs(change / step.delta), change) for entry, change in moved if step.delta]
+        return credits, ["no traces: what this sweep moved", "moved this sweep"]
+    if settings.waits:
+        return waiting_credits(view)
+    if step.live:
+        fade = step.decay if view.phase is Phase.DECAY else 1.0
+        lit = [(agent.traced[slot], agent.traces[slot] * fade) for slot in reversed(range(step.live)[-MOST_SHOWN:])]
+        cut = (
+            ["cut by a non-greedy A′", "cut"]
+            if not (step.decay or step.over)
+            else [f"λ {settings.lam:g}, {settings.trace_kind}", f"λ {settings.lam:g}"]
+        )
+        return [Credit(entry, trace, trace) for entry, trace in lit if trace], cut
+    credits = [Credit(step.entry, 1.0, 1.0)] if step.count and view.phase is not Phase.DECAY else []
+    if settings.uses_traces:
+        return credits, [f"λ {settings.lam:g}"]
+    if not settings.method.with_lambda:
+        return credits, [f"one {noun(settings)} learns: it has no λ", "it has no λ"]
+    return credits, [
+        f"λ = 0: only the last {noun(settings)} learns; L raises λ",
+        "λ = 0 lights one entry; L raises λ",
+        "λ=0: one; L raises",
+    ]
+
+
+def waiting_credits(view: View) -> tuple[list[Credit], list[str]]:
+    step, agent, n = view.run.step, view.run.agent, view.settings.n
+    credits = []
+    for time in reversed(range(step.settled_from, step.time)[-MOST_SHOWN:]):
+        entry = view.run.model.entry_of[agent.pairs[time]]
+        if time >= step.settled:
+            credits.append(Credit(entry, 0.35))
+        else:
+            known = not view.run.batch or view.run.batch.whole_returns
+            credits.append(Credit(entry, 1.0, agent.targets[time] if known else None, agent.sizes[time] == SKIPPED))
+    if step.over and step.count:
+        skips = any(credit.skipped for credit in credits)
+        return credits, ["returns; ✕ repeat skipped", "✕ skipped"] if skips else [
+            "updated, with their returns",
+            "returns",
+        ]
+    if n > 1:
+        return credits, [f"a window of {n} steps: the oldest learns", f"window of {n} steps"]
+    return credits, ["waiting for the episode's return", "waiting"]
+
+
+def draw_on_map(canvas: Canvas, view: View, credits: list[Credit]) -> None:
+    sheet, shown, palette = sheets(view.world)[0], view.estimate, canvas.palette
+    board = shown.board(canvas, sheet, cell_size(sheet, canvas.width - sheet.margin, canvas.height, 2), sheet.margin)
+    board.label_columns()
+    strongest: dict[int, Credit] = {}
+    repeated = set()
+    for credit in credits:
+        state = view.run.model.state_of[credit.entry] if view.learns_q else credit.entry
+        if credit.skipped:
+            repeated.add(state)
+        elif state not in strongest or credit.strength >= strongest[state].strength:
+            strongest[state] = credit
+    for cell in board.cells():
+        if cell.state in strongest and strongest[cell.state].strength >= 0.005:
+            credit = strongest[cell.state]
+            fill, ink = SCALE.shade(palette, credit.strength)
+            text = ARROWS[view.world.action_name(credit.entry)] if view.learns_q else ""
+            text += "✕" * (cell.state in repeated)
+            if credit.figure is not None and board.width - len(text) >= 4:
+                text += short(credit.figure, min(5, board.width - len(text) - 1))
+            board.paint(cell, fill, text, ink)
+        elif not shown.terrain(board, cell):
+            board.paint(cell, " ", "·", palette.faint)
+        shown.mark_cursor(board, cell)
+
+
+def draw_as_list(canvas: Canvas, view: View, credits: list[Credit]) -> None:
+    palette = canvas.palette
+    if view.settings.waits and view.run.step.over:
+        credits = credits[::-1]  # the order in which they learn
+    rows = credits[: canvas.height - (len(credits) > canvas.height > 2)]
+    names = [view.run.entry_name(credit.entry)[2:-1] for credit in rows]
+    column = min(canvas.width - 7, max(map(canvas.measure, names))) + 1
+    for y, (credit, name) in enumerate(zip(rows, names, strict=True)):
+        canvas.part(0, y, column - 1).write(0, 0, name, palette.faint if credit.skipped else PLAIN)
+        figure = (
+            "wait"
+            if credit.figure is None and credit.strength < 1
+            else ""
+            if credit.figure is None
+            else short(credit.figure, 5)
+        )
+        canvas.part(column, y, 5).write_right(0, figure, palette.faint if credit.skipped else palette.muted)
+        if credit.skipped:
+            canvas.put(column + 6, y, "✕", palette.orange)
+        else:
+            draw_bar(canvas.part(column + 6, y), credit.strength, SCALE, palette.pink)
+    if len(rows) < min(len(credits), canvas.height + 1) and len(rows) < canvas.height:
+        canvas.write(0, len(rows), f"+{len(credits) - len(rows):,} more", palette.faint)
+
+
+def draw_forward_view(canvas: Canvas, view: View) -> None:
+    """The n-step returns from a recent visit, with the weights that λ gives them."""
+    run, palette = view.run, canvas.palette
+    time = max(0, run.step.time - max(1, min(12, canvas.height - 2)))
+    shares = forward_view(run, time)
+    canvas.part(0, 0, 1).fill("│", palette.faint)
+    canvas = canvas.part(1, 0).centre(canvas.width - 1, len(shares) + 2)
+    canvas.write(0, 0, " n  G(n) weight", palette.faint)
+    for y, share in enumerate(shares, 1):
+        canvas.write(0, y, [(f"{share.n:>2} ", palette.muted), (f"{short(share.n_step_return, 5):>5} ", PLAIN)])
+        canvas.write(9, y, f"{short(share.weight, 4):<4}", palette.muted)
+        draw_bar(canvas.part(13, y), share.weight, SCALE, palette.blue)
+    total = short(sum(share.n_step_return * share.weight for share in shares), 6)
+    state = view.world.states[run.model.state_of[run.agent.pairs[time]]][:5]
+    line = canvas.first_fitting([f"Gλ({state}) = {total}", f"Gλ = {total}", total])
+    canvas.write(0, len(shares) + 1, line, palette.blue)

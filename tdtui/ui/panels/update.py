@@ -1,0 +1,96 @@
+"""The Update panel: as much of the working as fits, most needed first."""
+
+from itertools import islice
+
+from tdtui.drawing import backups
+from tdtui.drawing.canvas import Canvas, Line
+from tdtui.drawing.numbers import counted
+from tdtui.drawing.working import Note, Phase, choice, equation, working
+from tdtui.drawing.working.moves import transition
+from tdtui.drawing.working.notes import DETAIL, ESSENTIAL, aside
+from tdtui.ui.box import Box
+from tdtui.ui.view import View
+
+
+def draw(box: Box, view: View) -> None:
+    canvas, desk = box.padded, view.desk
+    if desk.zoomed:
+        notes = notes_of(view, desk.scroll + 2 * canvas.height)
+        desk.scroll = max(0, min(desk.scroll, len(notes) - canvas.height // 2))
+        notes = [note._replace(need=ESSENTIAL) for note in notes[desk.scroll :]]
+    else:
+        notes = notes_of(view, canvas.height + 8)
+    rows, missing = fitted(canvas, notes, view.phase)
+
+    # The diagram goes beside the text or below it, if that costs no line that matters.
+    narrow = canvas.part(0, 0, canvas.width - backups.WIDTH - 1)
+    beside, missing_beside = fitted(narrow, notes, view.phase)
+    if canvas.height - len(rows) > backups.HEIGHT and len(beside) > len(rows):
+        backups.draw_backup(canvas.part(0, len(rows)), view.settings)
+    elif canvas.height >= backups.HEIGHT and narrow.width >= 56 and missing_beside <= missing:
+        backups.draw_backup(canvas.part(narrow.width + 1, 0, height=max(backups.HEIGHT, len(beside))), view.settings)
+        rows = beside
+    for y, row in enumerate(rows):
+        canvas.write(0, y, row)
+    draw_captions(box, view, missing)
+
+
+def notes_of(view: View, most: int) -> list[Note]:
+    run, phase = view.record, view.phase
+    if not run.step.count:
+        unit = "sweep" if view.settings.method.sweeps else "step"
+        return [equation(run), aside(Phase.MOVE, f"Nothing has happened yet: s takes one {unit}, and space runs.")]
+    if phase is None:
+        return list(islice(working(run), most))
+    if view.before is None:  # being driven
+        return [
+            transition(run, with_next=False),
+            equation(run),
+            aside(Phase.MOVE, "The update needs A′: choose the next action.", ESSENTIAL),
+        ]
+    notes = [choice(view.before, run), *islice(working(run), most)]
+    notes = [transition(run, with_next=phase > Phase.MOVE) if note.phase is Phase.MOVE else note for note in notes]
+    first = next((note for note in notes if note.phase is phase), None)
+    # The present phase comes first, and the chances give way once the choice is made.
+    return [
+        note._replace(
+            need=-1
+            if note is first
+            else min(note.need, DETAIL)
+            if note.phase is phase
+            else note.need + 9 * (note is notes[0])
+        )
+        for note in notes
+        if note.phase <= phase
+    ]
+
+
+def fitted(canvas: Canvas, notes: list[Note], phase: Phase | None) -> tuple[list[Line], int]:
+    """The rows to show, and how many lines that matter were left out."""
+    kept: dict[int, list[Line]] = {}
+    room, full = canvas.height, set()
+    for index in sorted(range(len(notes)), key=lambda index: notes[index].need):
+        note = notes[index]
+        if room and (note.need, note.phase) not in full:
+            rows = canvas.wrap(note.line(canvas.palette, phase))
+            if len(rows) <= room or not kept:
+                kept[index] = rows[:room]
+                room -= len(kept[index])
+            else:
+                full.add((note.need, note.phase))  # a list may stop short, but must not have holes
+    missing = sum(note.need <= DETAIL for index, note in enumerate(notes) if index not in kept)
+    return [row for index in sorted(kept) for row in kept[index]], missing
+
+
+def draw_captions(box: Box, view: View, missing: int) -> None:
+    desk, palette, timeline = view.desk, box.palette, view.desk.timeline
+    if view.phase is not None and view.before:
+        trail = [(f" {phase.title} ", palette.orange.lit if phase is view.phase else palette.faint) for phase in Phase]
+        box.caption([trail, [(view.phase.title, palette.orange.lit)]], top=True)
+    elif timeline.rewound:
+        behind = counted(timeline.history.furthest - timeline.tick, "step")
+        box.caption([[(f"rewound {behind}", palette.violet.strong)], [("rewound", palette.violet.strong)]], top=True)
+    if view.record not in timeline.due and not view.record.halted and view.phase is None:
+        box.caption(["waiting for the other learner", "waiting"], left=True)
+    if missing:
+        box.caption(["↑ ↓ scroll"] if desk.zoomed else ["more: Tab to here, then z", "more: z"])

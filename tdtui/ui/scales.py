@@ -1,0 +1,43 @@
+"""The range of a heatmap. It comes from the exact answer, so that it holds still while the estimates move."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tdtui.drawing.numbers import round_up
+from tdtui.drawing.scale import Scale
+from tdtui.learning import bellman
+from tdtui.worlds.world import Floats
+
+if TYPE_CHECKING:
+    from tdtui.ui.view import View
+
+COARSE = (1, 2, 5, 10)
+
+
+def value_scale(view: "View") -> Scale:
+    world, snapshots = view.world, view.chronicle.snapshots
+
+    def by_state(table: Floats) -> Floats:
+        """Each state's best, so that the −100s beside a cliff do not flatten everything else."""
+        return (bellman.state_maxima(world, table) if view.learns_q else table)[world.reachable]
+
+    if view.truth is None:
+        now = by_state(view.values)
+        return Scale.around(np.array([round_up(float(end), COARSE) for end in (now.min(), now.max())]))
+    noise = float(world.outcomes.noise.max()) / 2
+    expected = np.concatenate([by_state(view.truth), by_state(snapshots[0].values), [-noise, noise]])
+    scale = Scale.around(expected)
+
+    # Some methods spend long far from their answer. Their own range is used then, renewed as the episodes double.
+    doubled = 1 << max(0, view.run.step.episodes.bit_length() - 1)
+    lately = by_state(view.chronicle.until(doubled).snapshots[-1].values)
+    span = scale.high - scale.low
+    overflows = np.mean((lately < scale.low - span) | (lately > scale.high + span)) > 1 / 3
+    dwarfed = span > 100 and 0 < np.abs(lately).max() < span / 20
+    return Scale.around(lately * 1.5) if overflows or dwarfed else scale
+
+
+def error_scale(values: Scale) -> Scale:
+    reach = round_up((values.high - values.low) / 2)
+    return Scale(-reach, reach, "signed")

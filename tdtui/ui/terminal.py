@@ -1,0 +1,113 @@
+"""Every workaround for Textual's POSIX driver, each with its reason. Elsewhere the stock driver runs the app."""
+
+import os
+import re
+import select
+import sys
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any
+
+from textual import events
+from textual._xterm_parser import XTermParser
+from textual.drivers.linux_driver import LinuxDriver
+from textual.message import Message
+
+from tdtui.ui.link import Link
+from tdtui.ui.sieve import PASTE_END, PASTE_START, Sieve
+
+CURSOR_REPORT = re.compile(r"\x1b\[\d{1,5};(\d{1,5})R")
+WANTED = (events.Key, events.MouseDown, events.MouseScrollUp, events.MouseScrollDown)
+
+
+class Output:
+    """Textual draws on stderr, which may be redirected; and its writer dies, jamming the app, after a hang-up."""
+
+    def __init__(self) -> None:
+        self._descriptor = sys.stdout.fileno()
+        self._encoding = sys.stdout.encoding
+
+    def write(self, text: str) -> None:
+        data = text.encode(self._encoding, "replace")
+        with suppress(OSError):
+            while data:
+                data = data[os.write(self._descriptor, data) :]
+
+    def flush(self) -> None:
+        pass
+
+    def fileno(self) -> int:
+        return self._descriptor
+
+
+class SteadyDriver(LinuxDriver):
+    def __init__(self, *arguments: Any, **more: Any) -> None:
+        super().__init__(*arguments, **more)
+        self._file = Output()  # type: ignore[assignment]
+        self.link = Link()
+        self.on_answer: Callable[[], object] = lambda: None
+        self.on_hang_up: Callable[[], object] = lambda: None
+
+    def _get_terminal_size(self) -> tuple[int, int]:
+        """Ask the terminal itself: an exported COLUMNS or LINES would freeze the size."""
+        with suppress(OSError):
+            width, height = os.get_terminal_size(sys.stdout.fileno())
+            if width and height:
+                return width, height
+        return 80, 24
+
+    def write(self, data: str) -> None:
+        """Leave out the requests whose replies we would not read: they could outlive the app, and land in the shell.
+
+        Reports of focus and of every mouse movement would also crowd a slow link, and kitty's keys need no help here.
+        """
+        if not re.fullmatch(r"\x1b\[(\?\d+\$p|\?(1003|1004|1015)h|[<>]\d*u)", data):
+            super().write(data)
+
+    @property
+    def jammed(self) -> bool:
+        """Writing more would block the app, because the terminal has stopped reading."""
+        return bool(self._writer_thread and self._writer_thread._queue.qsize() > 12)
+
+    def run_input_thread(self) -> None:
+        sieve = Sieve()
+        while not self.exit_event.is_set():
+            if not select.select([self.fileno], [], [], sieve.patience or 0.2)[0]:
+                pieces = sieve.give_up() if sieve.patience else []
+            elif data := self._read():
+                pieces = sieve.feed(data)
+            else:  # under nohup no signal says that the terminal has gone, and the stock driver spins
+                self.on_hang_up()
+                self.link = Link()
+                return
+            for message in (message for piece in pieces for message in self._messages(piece)):
+                self.process_message(message)
+
+    def _read(self) -> bytes:
+        try:
+            return os.read(self.fileno, 4096)
+        except OSError:
+            return b""
+
+    def _messages(self, piece: str) -> Iterable[Message]:
+        if report := CURSOR_REPORT.fullmatch(piece):
+            self.link.hear(int(report[1]))
+            self.on_answer()
+            return ()
+        if piece == "\x1b":
+            return [events.Key("escape", None)]
+        if piece.startswith(PASTE_START.decode()):
+            return [events.Paste(piece[len(PASTE_START) : -len(PASTE_END)])]
+        if len(piece) > 24 or piece.count("\x1b") > 1:
+            return ()
+        try:
+            messages = list(XTermParser().feed(piece))
+        except ValueError:  # such as a key code beyond Unicode
+            return ()
+        return [message for message in messages if isinstance(message, WANTED)]
+
+    def stop_application_mode(self) -> None:
+        while self.link.expects_an_answer and self._key_thread and self._key_thread.is_alive():
+            time.sleep(0.005)
+        super().stop_application_mode()

@@ -1,0 +1,186 @@
+"""One learner as the panels see it for one frame."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from tdtui.drawing.palette import Ink
+from tdtui.drawing.scale import Scale
+from tdtui.drawing.shown import Shown
+from tdtui.drawing.working import Phase
+from tdtui.drawing.working.notes import ink_of
+from tdtui.drawing.working.updates import looked_at
+from tdtui.errors import Failure
+from tdtui.learning import bellman, exact, truth
+from tdtui.learning.exact import Solution
+from tdtui.runs.chronicle import Chronicle
+from tdtui.runs.live import LiveRun
+from tdtui.ui.desk import Desk
+from tdtui.ui.scales import error_scale, value_scale
+from tdtui.worlds.world import NONE, Flags, Floats
+
+TRAIL = 24  # steps of the agent's path that stay lit
+
+
+class View:
+    def __init__(self, desk: Desk, learner: int, peers: list["View"]) -> None:
+        self.desk, self.learner, self.peers, self.world = desk, learner, peers, desk.world
+        self.run = desk.timeline.runs[learner]  # whose tables are shown
+        self.record = self.run  # whose latest step is shown: during a step's phases, it is ahead of the tables
+        self.actor: LiveRun | None = None  # whose agent is shown, if not the record's
+        self.before: LiveRun | None = None
+        self.phase: Phase | None = None
+        if desk.phasing and desk.phasing.before[learner].step.count != self.run.step.count:
+            self.before, self.phase = desk.phasing.before[learner], desk.phasing.phases[0]
+            self.run = self.before if self.phase < Phase.UPDATE else self.run
+        self.settings, self.learns_q = self.run.settings, self.run.settings.method.learns_q
+        self.pick: Callable[[int], object] | None = None
+        for layer in desk.layers:
+            layer.adjust(self)
+
+    @classmethod
+    def all_of(cls, desk: Desk) -> list["View"]:
+        views: list[View] = []
+        views += [cls(desk, learner, views) for learner in range(len(desk.timeline.runs))]
+        return views
+
+    @cached_property
+    def name(self) -> str:
+        """What tells this learner from the other."""
+        settings, other = self.settings, self.peers[-1 - self.learner].settings
+        if len(self.peers) == 1 or settings.title != other.title:
+            return settings.title
+        differing = [
+            f"{name} {text or 'default'}" for name, text in settings.text.items() if settings[name] != other[name]
+        ]
+        return ", ".join(differing[:2]) or f"learner {self.learner + 1}"
+
+    # The agent.
+
+    @cached_property
+    def agent(self) -> int:
+        step = (self.actor or self.record).step
+        if self.settings.method.sweeps and not self.actor:
+            return NONE
+        if step.count:
+            return step.state if self.phase is Phase.CHOOSE else step.next_state
+        starts = self.run.model.starts
+        return (
+            self.run.model.state_of[self.run.model.recorded_pair[0]]
+            if self.world.recording
+            else starts[0]
+            if len(starts) == 1
+            else NONE
+        )
+
+    def path(self, length: int = TRAIL) -> list[int]:
+        """The pairs lately taken in this episode, oldest first."""
+        run = self.actor or self.record
+        end = min(len(run.agent.pairs), run.step.time - (self.phase is Phase.CHOOSE))
+        return list(run.agent.pairs[max(0, end - length) : end])
+
+    # The values.
+
+    @cached_property
+    def values(self) -> Floats:
+        return self.run.values
+
+    @cached_property
+    def tried(self) -> Flags:
+        if self.settings.method.sweeps:
+            return np.ones(len(self.values), dtype=bool)
+        tried = np.array(self.run.agent.visits) > 0
+        if self.run.batch:
+            tried[self.run.batch.endless] = False
+        return tried
+
+    @cached_property
+    def greedy(self) -> Flags | None:
+        """The greedy pairs; when predicting, those that the policy favours, unless it favours none."""
+        if self.learns_q:
+            return bellman.greedy_pairs(self.world, self.values, exact.TIE * self.settings.method.sweeps)
+        if self.settings.policy in ("", "random"):
+            return None
+        return bellman.greedy_pairs(self.world, np.array(self.run.model.policy))
+
+    @cached_property
+    def differs(self) -> Flags | None:
+        """The states where two learners have no greedy action in common."""
+        mine, theirs = self.greedy, self.peers[-1 - self.learner].greedy
+        if len(self.peers) == 1 or mine is None or theirs is None:
+            return None
+        return np.asarray(self.world.reachable & (bellman.state_sums(self.world, mine & theirs) == 0))
+
+    @cached_property
+    def chronicle(self) -> Chronicle:
+        return self.desk.timeline.history.chronicles[self.learner].until(self.run.step.episodes)
+
+    @cached_property
+    def lit(self) -> dict[int, Ink]:
+        """The entries that the working names. While running they would only flicker."""
+        step, palette, phase = self.record.step, self.desk.palette, self.phase
+        if not step.count or self.desk.moving or self.actor:
+            return {}
+        taken = self.record.model.entry_of[step.pair] if step.pair != NONE else step.entry
+        if phase in (Phase.CHOOSE, Phase.MOVE):
+            return {taken: ink_of(palette, "action")}
+        if self.settings.waits and step.settled == step.settled_from:
+            return {}
+        looks_ahead = phase in (Phase.TARGET, Phase.DELTA) or (phase is None and not self.settings.waits)
+        lit = dict.fromkeys(looked_at(self.record) if looks_ahead else (), ink_of(palette, "ahead"))
+        return lit if phase is Phase.TARGET else lit | {step.entry: ink_of(palette, "entry")}
+
+    # The exact answers.
+
+    def solve(self, topic: str, question: truth.Question) -> Solution | Failure | None:
+        world = self.world
+        return self.desk.oracle.ask((topic, self.learner), world, question, lambda: truth.answer(world, question))
+
+    @cached_property
+    def solution(self) -> Solution | Failure | None:
+        """What this method converges to; why there is no such thing; or None while it is being worked out."""
+        return self.solve("truth", truth.question(self.settings))
+
+    @cached_property
+    def truth(self) -> Floats | None:
+        if not isinstance(self.solution, Solution):
+            return None
+        return self.solution.q if self.learns_q else self.solution.values
+
+    @cached_property
+    def graded(self) -> Flags:
+        return truth.graded_entries(self.world, self.learns_q)
+
+    @cached_property
+    def own_scale(self) -> Scale:
+        return value_scale(self)
+
+    @cached_property
+    def scale(self) -> Scale:
+        return self.own_scale | self.peers[-1 - self.learner].own_scale
+
+    @cached_property
+    def estimate(self) -> Shown:
+        desk = self.desk
+        return Shown(
+            self.world, self.values, self.learns_q, self.scale, self.tried, self.greedy, self.truth,
+            self.agent, desk.cursor, self.lit, self.differs, desk.viewport, self.pick or self.inspect,
+        )  # fmt: skip
+
+    @cached_property
+    def shown(self) -> Shown:
+        """The estimate, the truth or their difference, as the viewer has chosen."""
+        shown, solution = self.estimate, self.solution
+        if self.desk.showing == "estimate" or self.truth is None or not isinstance(solution, Solution):
+            return shown
+        if self.desk.showing == "error":
+            return replace(shown, table=self.values - self.truth, scale=error_scale(self.scale), tried=None, truth=None)
+        greedy = exact.optimal_pairs(self.world, solution) if self.learns_q else self.greedy
+        scale = self.scale | Scale.around(solution.values)
+        return replace(shown, table=self.truth, scale=scale, tried=None, greedy=greedy, truth=None, differs=None)
+
+    def inspect(self, state: int) -> None:
+        if state != NONE:
+            self.desk.cursor, self.desk.inspecting, self.desk.learner = state, True, self.learner
