@@ -19,10 +19,15 @@ from tdtui.worlds.world import Floats
 
 CHEAP_ERROR = 1_000_000  # states times episodes
 CHEAP_BEST = 3000  # states
+WORTH_CHARTING = 20  # recorded episodes
 
 
 def last_episodes(experiment: Experiment) -> int:
-    return 1 if experiment.settings[0].method.sweeps else max(1, min(100, experiment.episodes // 5))
+    return 1 if experiment.settings[0].method.sweeps else max(1, experiment.episodes // 5)
+
+
+def smoothing(experiment: Experiment) -> int:
+    return 1 if experiment.settings[0].method.sweeps else max(1, experiment.episodes // 50)
 
 
 def with_its_measures(experiment: Experiment) -> Experiment:
@@ -36,7 +41,8 @@ def with_its_measures(experiment: Experiment) -> Experiment:
             graded = True
     last, charted = MeanOver(-last_episodes(experiment)), ERROR if graded else RETURN
     ends = RETURN.seen("last return", last), LENGTH.seen("last length", last)
-    return replace(experiment, measures=(charted, charted.seen("overall", MeanOver()), *ends))
+    curve = ERROR if graded else RETURN.seen("return", MovingAverage(smoothing(experiment)))
+    return replace(experiment, measures=(curve, charted.seen("overall", MeanOver()), *ends))
 
 
 def show(experiment: Experiment, tallies: list[Tally], sweep: Sweep | None, ascii_only: bool) -> None:
@@ -66,7 +72,7 @@ def add_run(page: Page, experiment: Experiment, tally: Tally) -> None:
     assert tally.first_values is not None
     title = ("Greedy policy" if method.learns_q else "Values") + " of the first run" * (tally.runs > 1)
     page.pictures([Picture(title, world, tally.first_values, method.learns_q)])
-    if experiment.episodes > 2:
+    if experiment.episodes >= (WORTH_CHARTING if world.recording else 3):
         page.charts([learning_curve(experiment, tally, best)])
     cut = f", {counted(tally.cut_episodes, 'episode')} cut short" if tally.cut_episodes else ""
     last = counted(last_episodes(experiment), "episode").removeprefix("1 ")
@@ -88,11 +94,10 @@ def learning_curve(experiment: Experiment, tally: Tally, best: float | None) -> 
     name, sweeps = experiment.measures[0].name, experiment.settings[0].method.sweeps
     spread, x = tally.curves[name], np.arange(1.0, experiment.episodes + 1)
     label = "RMS error" if name == "error" else "start's value" if sweeps else "return"
-    window = 1 if name == "error" or sweeps else max(1, experiment.episodes // 50)
-    mean, deviation = MovingAverage(window)(spread.mean), MovingAverage(window)(spread.deviation)
+    window, mean, deviation = 1 if name == "error" else smoothing(experiment), spread.mean, spread.deviation
     about = [f"mean of {window:,} episodes"] * (window > 1) + ["band: one run's standard deviation"] * (tally.runs > 1)
     series = [Series(", ".join(about), x, mean, (mean - deviation, mean + deviation) if tally.runs > 1 else None)]
-    references = [] if best is None or name == "error" else [(f"best {number(best, 2)}", best)]
+    references = [] if best is None or name == "error" else [(f"best {wording.rounded(best)}", best)]
     y_range = past_the_start(mean, [height for _, height in references]) if label == "return" else None
     return Chart(series, references, "sweep" if sweeps else "episode", label, y_range=y_range)
 
@@ -107,7 +112,9 @@ def past_the_start(curve: Floats, heights: list[float]) -> tuple[float, float] |
 
 def add_sweep(page: Page, experiment: Experiment, tallies: list[Tally], sweep: Sweep) -> None:
     name = experiment.measures[0].name
-    last, column = ("final error", "error") if name == "error" else (f"last {last_episodes(experiment)}", "last return")
+    last, column = (
+        ("final error", "error") if name == "error" else (f"last {last_episodes(experiment):,}", "last return")
+    )
     if (x := sweep.numbers) and len(x) > 1:
         order, curves = np.argsort(x), []
         for label, key in (("all episodes", "overall"), (last, column)):

@@ -16,7 +16,7 @@ from tdtui.worlds.world import Floats, World
 
 def best_return(world: World, settings: Settings) -> list[tuple[str, float]]:
     best = exact.best(world, settings.gamma).start_value
-    return [(f"best {number(best, 2)}", best)]
+    return [(f"best {wording.rounded(best)}", best)]
 
 
 def best_soft_return(world: World, settings: Settings) -> list[tuple[str, float]]:
@@ -24,7 +24,7 @@ def best_soft_return(world: World, settings: Settings) -> list[tuple[str, float]
     if not (epsilon := settings.final_epsilon):
         return best_return(world, settings)
     best = exact.best(world, settings.gamma, epsilon).start_value
-    return [(f"best at ε {number(epsilon)}: {number(best, 2)}", best)]
+    return [(f"best at ε {number(epsilon)}: {wording.rounded(best)}", best)]
 
 
 def least_left(world: World, settings: Settings) -> list[tuple[str, float]]:
@@ -52,7 +52,7 @@ def summary_table(plate: Plate, lines: list[Line]) -> None:
     plate.table = [["", *names]]
     plate.table += [[line.curve.name, *(wording.summed_up(line.tallies[0].curves[n]) for n in names)] for line in lines]
     if all(line.tallies[0].greedy_returns and line.settings.method.learns_q for line in lines):
-        summaries = (wording.greedy_summary(line.tallies[0].greedy_returns, most=2) for line in lines)
+        summaries = (wording.greedy_summary(line.tallies[0].greedy_returns) for line in lines)
         for row, cell in zip(plate.table, ("greedy policy's return", *summaries), strict=True):
             row.append(cell)
 

@@ -10,7 +10,11 @@ from tdtui.learning.settings import SETTINGS, Settings
 from tdtui.runs.experiment import Experiment
 from tdtui.runs.measures import Spread
 
-ROUTES_NAMED = 3
+ROUTES_NAMED = 2
+
+
+def rounded(value: float) -> str:
+    return number(value, 2 if abs(value) >= 1 else 4)
 
 
 def with_error(mean: float, stderr: float) -> str:
@@ -40,7 +44,7 @@ def greedy_summary(returns: Sequence[float | None], most: int = ROUTES_NAMED) ->
     if sum(count for _, count in common) >= 0.75 * len(earned):
         parts = [f"{value} in {share(count, len(returns))}" for value, count in common]
     else:
-        parts = [f"{number(sum(earned) / len(earned), 3)} on average"]
+        parts = [f"{rounded(sum(earned) / len(earned))} on average"]
     if endless := len(returns) - len(earned):
         parts.append(f"may never end in {share(endless, len(returns))}")
     return ", ".join(parts)

@@ -4,13 +4,14 @@ import hashlib
 import inspect
 from collections import namedtuple
 from dataclasses import astuple, fields
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, cast
 
 import numba
 import numpy as np
-from numba.extending import register_jitable
+from llvmlite import ir
+from numba.extending import intrinsic, overload_method, register_jitable
 
 from tdtui.learning import credit, loop, policy, returns, sources, state, targets, traces
 from tdtui.learning.assembly import Arrays
@@ -28,10 +29,47 @@ ModelArrays = namedtuple("ModelArrays", [field.name for field in fields(Model)])
 AgentArrays = namedtuple("AgentArrays", [field.name for field in fields(Agent)])  # type: ignore[misc]
 STEP = np.dtype((np.record, np.dtype([(field.name, field.type) for field in fields(Step)], align=True)))
 
+STREAM = np.dtype([(name, np.uint64) for name in ("high", "low", "add_high", "add_low")], align=True)
+TIMES_HIGH, TIMES_LOW = np.uint64(0x2360ED051FC65DA4), np.uint64(0x4385DF649FCCF645)  # PCG64's multiplier
+
 for module in MODULES:
     for _, function in inspect.getmembers(module, inspect.isfunction):
         if function.__module__ == module.__name__:
             register_jitable(forceinline=True, **OPTIONS)(function)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def carry(context: Any, factor: Any, other: Any, addend: Any) -> Any:
+    """The upper 64 bits of factor × other + addend."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        wide = ir.IntType(128)
+        factor, other, addend = (builder.zext(argument, wide) for argument in arguments)
+        return builder.trunc(builder.lshr(builder.add(builder.mul(factor, other), addend), wide(64)), ir.IntType(64))
+
+    return numba.uint64(numba.uint64, numba.uint64, numba.uint64), build
+
+
+@overload_method(numba.types.Record, "random", jit_options={"forceinline": True, **OPTIONS})  # type: ignore[untyped-decorator]
+def random_from(luck: Any) -> Any:
+    """The very draws of NumPy's PCG64, made in line: calling out to a Generator costs more than drawing."""
+
+    def random(luck: Any) -> Any:
+        high = luck.high * TIMES_LOW + luck.low * TIMES_HIGH + luck.add_high + carry(luck.low, TIMES_LOW, luck.add_low)
+        low = luck.low * TIMES_LOW + luck.add_low
+        luck.high, luck.low = high, low
+        mixed, turn = high ^ low, high >> np.uint64(58)
+        bits = (mixed >> turn) | (mixed << ((np.uint64(64) - turn) & np.uint64(63)))
+        return np.int64(bits >> np.uint64(11)) * 2.0**-53
+
+    return random
+
+
+@lru_cache(maxsize=1024)
+def stream_of(seed: int) -> tuple[int, ...]:
+    """Remembered, because a sweep uses each seed many times and seeding takes as long as a short run."""
+    numbers = generator(seed).bit_generator.state["state"]
+    return *divmod(numbers["state"], 2**64), *divmod(numbers["inc"], 2**64)
 
 
 @cache
@@ -64,8 +102,12 @@ class CompiledEngine(Engine):
     def record(self, step: Step) -> Step:
         return cast(Step, np.array([astuple(step)], dtype=STEP)[0])
 
+    def copy(self, step: Step) -> Step:
+        """As bytes: NumPy's own copy goes field by field, and takes ten times as long."""
+        return cast(Step, np.frombuffer(bytearray(cast(Any, step).base.tobytes()), STEP)[0])
+
     def luck(self, seed: int) -> Luck:
-        return generator(seed)
+        return cast(Luck, np.array([stream_of(seed)], dtype=STREAM)[0])
 
     def loop(self, pieces: Pieces) -> Loop:
         return compile_loop(pieces)

@@ -1,5 +1,6 @@
 """How the loop is run. This engine interprets it; `compiled.py` has one that compiles the same functions."""
 
+from copy import copy
 from typing import Any, TypeVar
 
 from tdtui.learning.assembly import Arrays
@@ -24,6 +25,9 @@ class Engine:
 
     def record(self, step: Step) -> Step:
         return step
+
+    def copy(self, step: Step) -> Step:
+        return copy(step)
 
     def luck(self, seed: int) -> Luck:
         return CountedLuck(seed)

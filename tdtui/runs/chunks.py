@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import count
 
 import numpy as np
 
@@ -33,10 +34,11 @@ def new_run(experiment: Experiment, which: int, engine: Engine) -> Run:
 
 def in_slices(run: Run, episodes: int, steps: int) -> Iterator[int]:
     """Finish the run, giving the number of episodes done after every so many steps."""
-    done = 0
-    while done < episodes and not run.step.diverged:
-        run.advance(int(run.step.count) + steps, episodes)
+    for until in count(steps, steps):
+        run.advance(until, episodes)
         yield (done := int(run.step.episodes))
+        if done >= episodes or run.step.diverged:
+            return
 
 
 def do_chunk(experiment: Experiment, chunk: Chunk, engine: Engine, tick: Callable[[int], object]) -> Tally:

@@ -1,6 +1,5 @@
 """One learner in one world, advanced by the step loop."""
 
-from copy import copy
 from dataclasses import asdict
 from functools import cached_property
 
@@ -60,7 +59,7 @@ class Run:
         agent, step = self._beginning
         for name in REMEMBERED:
             getattr(self.agent, name)[:] = getattr(agent, name)
-        self.step, self.luck = copy(step), self.engine.luck(seed)
+        self.step, self.luck = self.engine.copy(step), self.engine.luck(seed)
         if self.batch:
             self.batch = Batch(self.batch.initial, self.batch.whole_returns, self.batch.solves_each_episode)
             self._loop = self._make_loop()
