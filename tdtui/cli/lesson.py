@@ -1,0 +1,79 @@
+"""`tdtui lesson`: take a guided lesson, or check one."""
+
+import sys
+from collections.abc import Sequence
+
+from tdtui.cli.arguments import Parser
+from tdtui.cli.output import for_stream
+from tdtui.cli.session import add_screen_flags, desk_for, has_terminal, show
+from tdtui.drawing.numbers import counted
+from tdtui.errors import BadInput, printable
+from tdtui.learning.choosing import resolve
+from tdtui.lessons.catalog import built_in_lessons, load_lesson
+from tdtui.lessons.slides import Words
+from tdtui.runs.timeline import Timeline
+from tdtui.ui.desk import Desk
+from tdtui.ui.lessons.menu import open_menu
+from tdtui.ui.lessons.player import Player, start_lesson
+from tdtui.ui.lessons.rehearsal import rehearse
+from tdtui.worlds.catalog import load_world
+
+EXAMPLES = """\
+examples:
+  tdtui lesson                      choose from a menu
+  tdtui lesson 1                    begin at the beginning
+  tdtui lesson cliff --seed 7       the same numbers every time
+  tdtui lesson week3.toml --check   play your own lesson, and print its answers"""
+
+
+def main(arguments: Sequence[str]) -> int:
+    parser = Parser("lesson", "Take a guided lesson: read, predict, and play with each scene.", EXAMPLES)
+    parser.add_argument("lesson", nargs="?", metavar="NAME|NUMBER|FILE", help="without one, a menu opens")
+    parser.add_argument("--check", action="store_true", help="play every page without a terminal, and report")
+    parser.add_argument("--seed", metavar="N", help="the same seed gives the same scenes (default: one is drawn)")
+    add_screen_flags(parser)
+    options = parser.read(arguments)
+    lesson = None if options.lesson is None else load_lesson(options.lesson)
+    if options.check and not lesson:
+        raise BadInput("--check needs a lesson to play: tdtui lesson FILE --check")
+    if not options.check and not has_terminal():
+        names = ", ".join(built_in_lessons())
+        raise BadInput(f"a lesson needs a terminal (over SSH, use `ssh -t`), or --check\nthe lessons are {names}")
+    world = load_world("cliff")
+    settings = resolve(world, {} if options.seed is None else {"seed": options.seed})
+    desk = desk_for(Timeline.begin(world, [settings]), options)
+    if not lesson:
+        open_menu(desk, finished=False, seed=settings.seed)
+        return show(desk, options)
+    player = start_lesson(desk, lesson, seed=settings.seed)
+    return check(desk, player) if options.check else show(desk, options)
+
+
+def plain(paragraphs: list[Words]) -> str:
+    return " ".join("".join(text for text, _ in words) for words in paragraphs)
+
+
+def check(desk: Desk, player: Player) -> int:
+    def say(text: str) -> None:
+        print(for_stream(sys.stdout, printable(text)))
+
+    lesson, long_pages = player.lesson, set()
+    say(f"{lesson.title} (seed {player.seed})")
+    for _ in rehearse(desk, player):
+        slide = player.slide
+        if slide.right is None:
+            say(f"{slide.page + 1:>3} {player.page.title}")
+        else:
+            wrong = "; ".join(option for index, option in enumerate(slide.options) if index != slide.right)
+            say(f"      {plain(slide.question)}")
+            say(f"      answer: {slide.options[slide.right]} (not {wrong})")
+        if player.hidden_rows:
+            long_pages.add(slide.page)
+            say(
+                f"      {player.page.place}: {counted(player.hidden_rows, 'row')} too long for 80×24, so it will scroll"
+            )
+    say(
+        f"Played {counted(len(lesson.pages), 'page')}: "
+        + (f"{len(long_pages)} too long." if long_pages else "all fit 80×24.")
+    )
+    return 0

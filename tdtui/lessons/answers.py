@@ -1,0 +1,150 @@
+"""What goes with an answer: the usual mistakes, each worked out, and the working of the right one."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from tdtui.drawing.numbers import counted, number, term
+from tdtui.drawing.working import Note, Phase, working
+from tdtui.drawing.working.notes import DETAIL
+from tdtui.learning import exact
+from tdtui.lessons import facts
+from tdtui.lessons.facts import Moment, Value
+from tdtui.runs.forward import forward_view
+
+Mistake = tuple[Value, str]  # a wrong answer, and how one comes to it
+
+MOST_LINES = 3  # of working
+MOST_SEARCHED = 2000
+MOST_TERMS = 6
+
+
+def about_delta(at: Moment) -> Iterator[Mistake]:
+    step = at.run.step
+    yield step.target, "That is the target. δ is the target less the old estimate."
+    yield -step.delta, "That has the sign backward: δ is target − estimate."
+    yield step.reward - step.old, "That leaves out what lies ahead."
+    yield step.reward, "That is only the reward."
+
+
+def about_target(at: Moment) -> Iterator[Mistake]:
+    step = at.run.step
+    yield step.reward + step.ahead, "That forgets the discount γ."
+    yield step.ahead, "That leaves out the reward."
+    yield step.reward, "That is only the latest reward."
+    yield step.delta, "That is δ, the target less the old estimate."
+
+
+def about_new(at: Moment) -> Iterator[Mistake]:
+    step = at.run.step
+    yield step.target, "That is the target. The estimate moves only α of the way there."
+    yield step.old + step.size * step.target, "That adds α × target. It should add α × (target − estimate)."
+    yield step.old - step.size * step.delta, "That moves away from the target."
+    yield step.old, "That is the old estimate."
+
+
+def about_value(at: Moment) -> Iterator[Mistake]:
+    if at.run.step.count and at.which == at.run.step.entry and not at.run.batch:
+        yield from about_new(at)
+    yield at.run.before(at.which), "That is its value before the update."
+
+
+def about_return(at: Moment) -> Iterator[Mistake]:
+    step, rewards = at.run.step, at.run.agent.rewards[: at.run.step.time]
+    yield sum(rewards), "That forgets the discount γ."
+    yield step.gamma * step.earned, "That discounts the first reward too."
+    yield rewards[-1], "That is only the last reward."
+
+
+def about_n_step(at: Moment) -> Iterator[Mistake]:
+    step, n = at.run.step, min(at.which, at.run.step.time)
+    rewards = sum(step.gamma**time * reward for time, reward in enumerate(at.run.agent.rewards[:n]))
+    yield rewards, "That is the rewards alone, without the estimate of the rest."
+    yield facts.share(at._replace(which=n + 1)).n_step_return, "That looks one step too far."
+    yield facts.share(at._replace(which=max(1, n - 1))).n_step_return, "That stops one step early."
+
+
+def about_lambda_return(at: Moment) -> Iterator[Mistake]:
+    returns = [share.n_step_return for share in forward_view(at.run, 0)]
+    lam = at.run.settings.lam
+    yield sum(returns) / len(returns), "That weighs them all alike."
+    yield sum((1 - lam) * lam**n * each for n, each in enumerate(returns)), "The last must take all the weight left."
+    yield returns[-1], "That is the whole return, as at λ = 1."
+
+
+def visited(at: Moment) -> list[int]:
+    return [at.run.model.entry_of[pair] for pair in at.run.agent.pairs[: at.run.step.time]]
+
+
+def about_changed(at: Moment) -> Iterator[Mistake]:
+    yield facts.listed(at.run, visited(at)[-1:]), "That is only the one just left."
+    yield facts.listed(at.run, visited(at)), "That is every one visited in the episode."
+    yield "none", "At least one has an error to learn from."
+    yield "all of them", "An entry moves only if some error reaches it."
+
+
+def about_changes(at: Moment) -> Iterator[Mistake]:
+    yield 1, "More than the last one can learn."
+    yield len(set(visited(at))), "That is every one visited in the episode."
+    yield 0, "At least one has an error to learn from."
+    yield len(at.run.agent.values), "That is the whole table."
+
+
+def about_route(at: Moment) -> Iterator[Mistake]:
+    best = facts.route(at.model, exact.best(at.model, at.run.settings.gamma).q)
+    yield best, "That is the best route for an agent that never explores."
+    for detour in (2, 4) if best != facts.NEVER else ():
+        yield counted(int(best.split()[0].replace(",", "")) + detour, "move"), f"That is a detour of {detour} moves."
+    yield facts.NEVER, "These arrows do arrive."
+
+
+MISTAKES: dict[str, Callable[[Moment], Iterator[Mistake]]] = {
+    "delta": about_delta,
+    "target": about_target,
+    "new": about_new,
+    "value": about_value,
+    "return": about_return,
+    "n-step": about_n_step,
+    "lambda-return": about_lambda_return,
+    "changed": about_changed,
+    "changes": about_changes,
+    "route": about_route,
+    "exact-route": about_route,
+}
+
+
+def near_misses(answer: Value) -> list[Mistake]:
+    """To fill up with, where the usual mistakes happen to give the right answer."""
+    if isinstance(answer, str):
+        return []
+    misses = (answer + 1, answer + 2) if isinstance(answer, int) else (2 * answer, answer / 2, answer + 1, answer - 1)
+    return [(miss, "") for miss in misses]
+
+
+def working_of(name: str, at: Moment) -> list[Note]:
+    run, step = at.run, at.run.step
+    if not step.count:
+        return []
+    if name == "lambda-return":
+        return sum_of("Gλ", [(share.weight, share.n_step_return) for share in forward_view(run, 0)])
+    if name in ("return", "n-step"):
+        n = step.time if name == "return" else min(at.which, step.time)
+        amounts = list(run.agent.rewards[:n])
+        if name == "n-step":
+            amounts.append(step.ahead if n == step.time else run.before(visited(at)[n]))
+        return sum_of("G" if name == "return" else f"G({n})", [(step.gamma**t, r) for t, r in enumerate(amounts)])
+    notes = [note for note in islice(working(run), MOST_SEARCHED) if note.phase >= Phase.TARGET]
+    if name == "value":
+        return [note for note in notes if run.entry_name(at.which) in note.text and "=" in note.text][-MOST_LINES:]
+    if name in ("ahead", "target"):
+        return [note for note in notes if note.phase is Phase.TARGET][: 1 if name == "ahead" else 2]
+    if name in ("delta", "new", "changed"):
+        return [note for note in notes if note.need <= DETAIL][-MOST_LINES:]
+    return []
+
+
+def sum_of(symbol: str, terms: list[tuple[float, float]]) -> list[Note]:
+    written = [term(amount) if weight == 1 else f"{number(weight)}×{term(amount)}" for weight, amount in terms]
+    if len(written) > MOST_TERMS:
+        written[MOST_TERMS - 2 : -1] = ["..."]
+    total = number(sum(weight * amount for weight, amount in terms))
+    return [Note(Phase.TARGET, [f"{symbol} = {' + '.join(written)} = ", (total, "new")])]

@@ -1,0 +1,79 @@
+"""Whether a page's settings, moves and facts make sense in its world. Nothing is run."""
+
+from collections.abc import Mapping
+
+from tdtui.errors import BadInput
+from tdtui.lessons import moves
+from tdtui.lessons.facts import FACTS, argument_of
+from tdtui.lessons.lesson import Page, Quote, Scene
+from tdtui.lessons.prose import quotes_in
+from tdtui.lessons.scenes import learners_of, logger_of
+from tdtui.lessons.seeds import CONTESTS, SEEDS_FACTS, experiment_for
+from tdtui.worlds.document import Entry
+from tdtui.worlds.reading import at, mistake
+from tdtui.worlds.world import World
+
+ANY_SEED = 0
+
+
+def check_page(page: Page, table: Mapping[str, Entry], world: World) -> None:
+    scene, question = page.scene, page.question
+
+    def place(key: str) -> str:
+        return table[key].place if key in table else page.place
+
+    with at(place("settings")):
+        learners_of(scene._replace(vs=()), world, ANY_SEED)
+    with at(place("vs")):
+        learners = learners_of(scene, world, ANY_SEED)
+    if scene.log:
+        with at(place("log")):
+            logger_of(scene.log, world, ANY_SEED)
+    for move in (question.scene if question else scene).moves:
+        moves.check(move, world, learners)
+    if page.cell:
+        with at(place("cell")):
+            moves.state_named(world, page.cell)
+    if page.phase is not None and (not scene.moves or learners[0].method.sweeps):
+        raise mistake(place("phase"), "a phase is part of the latest step, so 'go' must take one in the world first")
+    if page.showing != "estimate" and (world.recording or scene.log):
+        raise mistake(place("values"), "a recording has no model, so no exact values")
+    if page.seeds:
+        with at(place("seeds")):
+            experiment_for(page.seeds, scene, world, ANY_SEED, page.seeds.runs)
+    if any("seeds" in row for row in page.rows) and (not page.seeds or page.seeds.of):
+        raise mistake(place("show"), "the seeds panel needs [page.seeds], with a measure taken in each episode")
+
+    for quote in quotes_in(page.text, page.invitation):
+        check_quote(quote, page, scene, world)
+    if question:
+        if question.answer.name in SEEDS_FACTS or (question.answer.name in CONTESTS and question.mistakes):
+            raise mistake(place("answer"), f"to ask about many seeds, use one of {', '.join(CONTESTS)}, by itself")
+        wrong = [quote for quote, _ in question.mistakes]
+        for quote in (question.answer, *wrong, *quotes_in(question.wording, question.explanation)):
+            check_quote(quote, page, question.scene, world)
+
+
+def check_quote(quote: Quote, page: Page, scene: Scene, world: World) -> None:
+    with at(quote.place):
+        if quote.name in FACTS:
+            learners = learners_of(scene_of(quote, scene), world, ANY_SEED)
+            if quote.learner >= len(learners):
+                raise BadInput("'vs' names a second learner, and this scene has one: add vs = \"SETTINGS\"")
+            if "step" in FACTS[quote.name].needs and not scene.moves:
+                raise BadInput(f"'{quote.name}' is about the latest step, and none has been taken: add go = \"step\"")
+            argument_of(quote.name, quote.argument, world, learners[quote.learner])
+        elif not page.seeds:
+            raise BadInput(f"'{quote.name}' is about many seeds: add [page.seeds] to this page")
+        elif quote.learner or quote.instead or (quote.argument and quote.name in CONTESTS):
+            raise BadInput(f"'{quote.name}' is about [page.seeds], so it takes no other learner or settings")
+        elif quote.name in SEEDS_FACTS:
+            line = moves.count_in(quote.argument or "1", len(page.seeds.each)) - 1
+            settings = experiment_for(page.seeds, scene, world, ANY_SEED, 1).settings[line]
+            if SEEDS_FACTS[quote.name].needs_q and not settings.method.learns_q:
+                raise BadInput(f"'{quote.name}' needs a method that learns Q")
+
+
+def scene_of(quote: Quote, scene: Scene) -> Scene:
+    """The scene from which a fact is read."""
+    return scene._replace(settings=scene.settings + quote.instead)

@@ -1,0 +1,184 @@
+"""The facts about one run that a lesson can quote or ask for. Each is read from the engine."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from tdtui.drawing.numbers import counted, number
+from tdtui.drawing.working.solved import changed_entries
+from tdtui.errors import BadInput, unknown
+from tdtui.learning import assembly, exact, truth
+from tdtui.learning.settings import Settings
+from tdtui.lessons.moves import MOST_STEPS, count_in, state_named
+from tdtui.runs.forward import Share, forward_view
+from tdtui.runs.live import LiveRun
+from tdtui.worlds.world import NONE, Floats, World
+
+Value = float | str
+
+MOST_NAMED = 4
+NEVER = "no end of moves"
+
+
+class Moment(NamedTuple):
+    run: LiveRun
+    model: World  # the run's world; for a log, the world in which it was recorded
+    which: int  # the fact's argument, as the number of an entry or a state, or as a count
+
+
+class Fact(NamedTuple):
+    read: Callable[[Moment], Value]
+    takes: Literal["", "entry", "state", "count"] = ""
+    needs: tuple[str, ...] = ()  # of: step, sample, q, model
+
+
+def entry_named(world: World, settings: Settings, name: str) -> int:
+    """A state for V; `state,action` for Q."""
+    if not settings.method.learns_q:
+        return state_named(world, name)
+    state, comma, action = (part.strip() for part in name.rpartition(","))
+    if not comma:
+        raise BadInput(f"{settings.title} learns Q, so name a state and an action, as in 'a4,up'")
+    pairs = {world.action_name(pair): pair for pair in world.pairs(state_named(world, state))}
+    if action not in pairs:
+        raise BadInput(unknown("action", action, pairs) if pairs else f"{state} is terminal, and has no actions")
+    return pairs[action]
+
+
+def argument_of(name: str, text: str, world: World, settings: Settings) -> int:
+    """Refuses a fact that has no meaning for this learner."""
+    fact = FACTS[name]
+    lacks = {
+        "sample": settings.method.sweeps and "a method that takes steps in the world",
+        "q": not settings.method.learns_q and "a method that learns Q",
+        "model": world.recording and "a world with a model, and a recording has none",
+    }
+    if reason := next((lacks[need] for need in fact.needs if lacks.get(need)), None):
+        raise BadInput(f"'{name}' needs {reason}")
+    if bool(text) != bool(fact.takes):
+        raise BadInput(f"'{name}' must be followed by {f'its {fact.takes}' if fact.takes else 'nothing'}")
+    if fact.takes == "entry":
+        return entry_named(world, settings, text)
+    if fact.takes == "state" and not world.pairs(state_named(world, text)):
+        raise BadInput(f"{text} is terminal, and has no actions")
+    return world.index[text] if fact.takes == "state" else count_in(text, MOST_STEPS) if text else NONE
+
+
+def as_text(value: Value) -> str:
+    return value if isinstance(value, str) else f"{value:,}" if isinstance(value, int) else number(value)
+
+
+def listed(run: LiveRun, entries: list[int]) -> str:
+    names = [run.entry_name(entry) for entry in sorted(set(entries))]
+    return (" ".join(names) or "none") if len(names) <= MOST_NAMED else f"{len(names):,} of them"
+
+
+def action_values(moment: Moment) -> list[float]:
+    return [moment.run.agent.values[pair] for pair in moment.run.world.pairs(moment.which)]
+
+
+def trace(moment: Moment) -> float:
+    agent = moment.run.agent
+    return dict(zip(agent.traced[: moment.run.step.live], agent.traces, strict=False)).get(moment.which, 0.0)
+
+
+def errors(run: LiveRun, values: Floats) -> Floats:
+    graded = truth.graded_entries(run.world, run.settings.method.learns_q)
+    return np.asarray(np.abs(values - truth.exact_table(run.world, run.settings))[graded])
+
+
+def error_bound(moment: Moment) -> float:
+    run = moment.run
+    first = errors(run, assembly.initial_values(run.world, run.settings)).max()
+    return float(first * run.settings.gamma**run.step.count)
+
+
+def share(moment: Moment) -> Share:
+    """The n-step return from the episode's first state. Past the last step it is the whole return."""
+    shares = forward_view(moment.run, 0)
+    return shares[moment.which - 1] if moment.which <= len(shares) else shares[-1]._replace(weight=0.0)
+
+
+def route(world: World, q: Floats) -> str:
+    """How long the greedy route is from the likeliest start, if each move has its likeliest outcome."""
+    state, met = int(world.start.argmax()), set()
+    while state not in met:
+        met.add(state)
+        pair = max(world.pairs(state), key=q.__getitem__)
+        outcomes = range(world.first_outcome[pair], world.first_outcome[pair + 1])
+        outcome = max(outcomes, key=world.outcomes.probability.__getitem__)
+        if world.outcomes.ends[outcome]:
+            return counted(len(met), "move")
+        state = int(world.outcomes.next_state[outcome])
+    return NEVER
+
+
+def learned_route(moment: Moment) -> str:
+    """A log numbers its states in its own way, so they are matched by name."""
+    run, model = moment.run, moment.model
+
+    def names(world: World) -> list[tuple[str, str]]:
+        return [(world.states[state], world.action_name(pair)) for pair, state in enumerate(world.pair_state)]
+
+    learned = dict(zip(names(run.world), run.agent.values, strict=True))
+    return route(model, np.array([learned.get(name, -np.inf) for name in names(model)]))
+
+
+def solution(moment: Moment) -> exact.Solution:
+    return truth.answer(moment.run.world, truth.question(moment.run.settings))
+
+
+def of_step(read: Callable[[LiveRun], Value]) -> Fact:
+    return Fact(lambda moment: read(moment.run), needs=("step", "sample"))
+
+
+def of_update(field: str) -> Fact:
+    return Fact(lambda moment: float(getattr(moment.run.step, field)), needs=("step",))
+
+
+def setting(name: str) -> Fact:
+    return Fact(lambda moment: moment.run.dial(name))
+
+
+SAMPLED = ("step", "sample")
+
+FACTS: dict[str, Fact] = {
+    # The latest step.
+    "state": of_step(lambda run: run.world.states[run.step.state]),
+    "action": of_step(lambda run: run.world.action_name(run.step.pair)),
+    "reward": of_step(lambda run: run.step.reward),
+    "next-state": of_step(lambda run: run.world.states[run.step.next_state]),
+    "next-action": of_step(
+        lambda run: "none" if run.step.next_pair == NONE else run.world.action_name(run.step.next_pair)
+    ),
+    "ahead": of_step(lambda run: run.step.ahead),
+    **{field: of_update(field) for field in ("target", "delta", "old", "new")},
+    "changed": Fact(lambda at: listed(at.run, changed_entries(at.run)), needs=("step",)),
+    "changes": Fact(lambda at: len(changed_entries(at.run)), needs=("step",)),
+    # The latest episode.
+    "length": of_step(lambda run: run.step.time),
+    "return": of_step(lambda run: run.step.earned),
+    "n-step": Fact(lambda at: share(at).n_step_return, "count", SAMPLED),
+    "weight": Fact(lambda at: float(share(at).weight), "count", SAMPLED),
+    "lambda-return": of_step(lambda run: sum(one.weight * one.n_step_return for one in forward_view(run, 0))),
+    # The run.
+    "steps": Fact(lambda at: at.run.step.count),
+    "episodes": Fact(lambda at: at.run.step.episodes),
+    **{name: setting(name) for name in ("alpha", "gamma", "epsilon", "lambda")},
+    # What has been learned.
+    "value": Fact(lambda at: at.run.agent.values[at.which], "entry"),
+    "before": Fact(lambda at: at.run.before(at.which), "entry"),
+    "visits": Fact(lambda at: at.run.agent.visits[at.which], "entry"),
+    "trace": Fact(trace, "entry"),
+    "largest": Fact(lambda at: max(action_values(at)), "state", ("q",)),
+    "average": Fact(lambda at: float(np.mean(action_values(at))), "state", ("q",)),
+    "route": Fact(learned_route, needs=("q",)),
+    # What is true.
+    "exact": Fact(lambda at: float(truth.exact_table(at.run.world, at.run.settings)[at.which]), "entry", ("model",)),
+    "exact-return": Fact(lambda at: round(solution(at).start_value, 4), needs=("model",)),
+    "exact-route": Fact(lambda at: route(at.model, solution(at).q), needs=("model", "q")),
+    "error": Fact(lambda at: float(np.sqrt(np.mean(errors(at.run, at.run.values) ** 2))), needs=("model",)),
+    "largest-error": Fact(lambda at: float(errors(at.run, at.run.values).max()), needs=("model",)),
+    "error-bound": Fact(error_bound, needs=("model",)),
+}

@@ -1,0 +1,95 @@
+"""A lesson as it was written: scenes to set and facts to look up, with no result in it yet."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tdtui.drawing.working import Phase
+from tdtui.worlds.world import World
+
+Flags = tuple[tuple[str, str], ...]  # settings by name, as typed
+
+
+class Move(NamedTuple):
+    verb: str
+    words: tuple[str, ...]
+    place: str  # the file and line, for errors
+
+
+class Log(NamedTuple):
+    """Another learner's run, to be replayed as a recording."""
+
+    settings: Flags
+    episodes: int
+
+
+class Scene(NamedTuple):
+    """A moment of a run. With a seed it decides everything, so it can always be set again."""
+
+    world: str
+    settings: Flags = ()
+    vs: Flags = ()
+    log: Log | None = None
+    moves: tuple[Move, ...] = ()
+
+    def after(self, moves: tuple[Move, ...]) -> "Scene":
+        return self._replace(moves=self.moves + moves)
+
+
+class Quote(NamedTuple):
+    """A fact, named: `[vs] NAME [ARGUMENT] [with SETTINGS]`."""
+
+    name: str
+    argument: str
+    learner: int
+    instead: Flags  # the scene is played again with these settings
+    place: str
+
+
+Paragraph = tuple[tuple[str, str] | Quote, ...]  # words with their emphasis, and facts
+Prose = tuple[Paragraph, ...]
+
+
+class Seeds(NamedTuple):
+    """The scene's world, learned many times over under each of a few settings."""
+
+    each: tuple[tuple[str, Flags], ...]  # with a label
+    runs: int
+    episodes: int
+    measure: str
+    of: str  # the entry, when the measure is a value
+    first: int  # the episode from which the measure is averaged
+    limits: tuple[float, float] | None  # of the chart
+
+
+@dataclass(frozen=True)
+class Question:
+    wording: Prose
+    answer: Quote
+    mistakes: tuple[tuple[Quote, str], ...]  # the author's, beside the fact's own
+    scene: Scene  # in which the answer is found
+    explanation: Prose
+
+
+@dataclass(frozen=True)
+class Page:
+    place: str
+    title: str
+    text: Prose
+    scene: Scene
+    rows: tuple[tuple[str, ...], ...]  # of panels
+    focus: str
+    cell: str
+    showing: str
+    phase: Phase | None
+    seeds: Seeds | None
+    question: Question | None
+    invitation: Prose
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str  # a built-in lesson's, or the path of a file
+    source: str
+    title: str
+    pages: tuple[Page, ...]
+    worlds: dict[str, World] = field(compare=False, repr=False)  # lacks those whose files may not be read

@@ -1,0 +1,182 @@
+"""Read a lesson's TOML. Whatever can be found wrong without running it is refused here, with its line."""
+
+from pathlib import Path
+
+from tdtui.drawing.working import Phase
+from tdtui.errors import printable, unknown
+from tdtui.learning.choosing import typed_settings
+from tdtui.lessons import checking
+from tdtui.lessons.lesson import Flags, Lesson, Log, Move, Page, Question, Scene, Seeds
+from tdtui.lessons.moves import read_move
+from tdtui.lessons.prose import read_prose, read_quote
+from tdtui.lessons.seeds import MEASURES
+from tdtui.worlds.catalog import SUFFIXES, load_world
+from tdtui.worlds.document import Entry, parse_toml
+from tdtui.worlds.reading import mistake
+from tdtui.worlds.world import World
+
+Table = dict[str, Entry]
+
+MOST_CHARACTERS = 200_000
+MOST_PAGES = 100
+MOST_WORLDS = 20
+MOST_MOVES = 20  # in a list
+MOST_OPTIONS = 6
+MOST_RUNS, MOST_EPISODES = 10_000, 100_000
+LONGEST_LABEL = 100
+
+PANELS = ("world", "values", "traces", "reward", "update", "seeds")
+SHOWINGS = {"estimate": "estimate", "exact": "truth", "error": "error"}
+SCENE_KEYS = ("world", "settings", "vs", "log")
+QUESTION_KEYS = ("question", "answer", "mistakes", "then", "explain")
+PAGE_KEYS = ("title", "text", *SCENE_KEYS, "go", "phase", "show", "point", "cell", "values", "seeds", "play")
+
+
+def read_lesson(source: str, name: str, files: bool = True) -> Lesson:
+    """Worlds' files are looked for beside the file `name`. Without `files` they are left unread."""
+    if len(source) > MOST_CHARACTERS:
+        raise mistake(name, f"the lesson is longer than the limit of {MOST_CHARACTERS:,} characters: split it")
+    text = source.removeprefix("\ufeff").replace("\r\n", "\n")
+    top = parse_toml(text, name).table(("title", "page"), required=("title", "page"))
+    if len(entries := top["page"].items()) > MOST_PAGES:
+        raise entries[MOST_PAGES].mistake(f"this is one page more than the limit of {MOST_PAGES}: split the lesson")
+    pages: list[Page] = []
+    worlds: dict[str, World] = {}
+    for entry in entries:
+        table = entry.table((*PAGE_KEYS, *QUESTION_KEYS), required=("title", "text", *["world"] * (not pages)))
+        if "world" in table:
+            add_world(worlds, table["world"], Path(name).parent, files)
+        pages.append(page := read_page(entry, table, pages[-1] if pages else None))
+        if page.scene.world in worlds:
+            checking.check_page(page, table, worlds[page.scene.world])
+    return Lesson(name, source, label(top["title"]), tuple(pages), worlds)
+
+
+def add_world(worlds: dict[str, World], entry: Entry, folder: Path, files: bool) -> None:
+    spec = entry.text().strip()
+    in_file = spec.lower().endswith(SUFFIXES)
+    if spec.lower().startswith("gym:"):  # making a Gymnasium environment can import any module
+        raise entry.mistake("a lesson cannot open Gymnasium: name a built-in world or a file, or type episodes")
+    if spec not in worlds and (files or not in_file):
+        if len(worlds) == MOST_WORLDS:
+            raise entry.mistake(f"this is one world more than the limit of {MOST_WORLDS}: split the lesson")
+        with entry.blamed():
+            worlds[spec] = load_world(str(folder / spec) if in_file else spec, files)
+
+
+def read_page(entry: Entry, table: Table, previous: Page | None) -> Page:
+    scene = read_scene(table, previous).after(read_moves(table.get("go")))
+    rows = read_rows(table["show"]) if "show" in table else previous.rows if previous else (("world", "values"),)
+    if "show" not in table and "seeds" not in table and any("seeds" in row for row in rows):
+        rows = (("world", "values"),)
+    panels = [panel for row in rows for panel in row]
+    phases = {phase.name.lower(): phase for phase in Phase}
+    return Page(
+        place=entry.place,
+        title=label(table["title"]),
+        text=read_prose(table["text"]),
+        scene=scene,
+        rows=rows,
+        focus=table["point"].choice("panel on this page", panels) if "point" in table else "",
+        cell=table["cell"].name() if "cell" in table else "",
+        showing=SHOWINGS[table["values"].choice("kind of values", SHOWINGS)] if "values" in table else "estimate",
+        phase=phases[table["phase"].choice("phase", phases)] if "phase" in table else None,
+        seeds=read_seeds(table["seeds"]) if "seeds" in table else None,
+        question=read_question(entry, scene) if any(key in table for key in QUESTION_KEYS) else None,
+        invitation=read_prose(table.get("play")),
+    )
+
+
+def read_scene(table: Table, previous: Page | None) -> Scene:
+    """A page that sets no scene goes on from where the one before it ended."""
+    if previous and not any(key in table for key in SCENE_KEYS):
+        return previous.question.scene if previous.question else previous.scene
+    log = None
+    if "log" in table:
+        about = table["log"].table(("settings", "episodes"), required=("episodes",))
+        log = Log(read_flags(about.get("settings")), whole(about["episodes"], MOST_EPISODES))
+    world = previous.scene.world if previous and "world" not in table else table["world"].text().strip()
+    return Scene(world, read_flags(table.get("settings")), read_flags(table.get("vs")), log)
+
+
+def read_question(page: Entry, scene: Scene) -> Question:
+    table = page.table(required=("question", "answer"))
+    mistakes = table["mistakes"].table() if "mistakes" in table else {}
+    if len(mistakes) >= MOST_OPTIONS:
+        raise table["mistakes"].mistake(f"a question can have up to {MOST_OPTIONS - 1} mistakes")
+    return Question(
+        read_prose(table["question"]),
+        read_quote(table["answer"].text(), table["answer"].place),
+        tuple((read_quote(fact, why.place), label(why)) for fact, why in mistakes.items()),
+        scene.after(read_moves(table.get("then"))),
+        read_prose(table.get("explain")),
+    )
+
+
+def read_seeds(entry: Entry) -> Seeds:
+    required = ("each", "runs", "episodes", "measure")
+    table = entry.table((*required, "of", "from", "range"), required)
+    each = tuple((printable(name[:LONGEST_LABEL]), read_flags(flags)) for name, flags in table["each"].table().items())
+    if not 1 <= len(each) <= MOST_OPTIONS:
+        raise table["each"].mistake(f'list 1 to {MOST_OPTIONS} settings, such as {{ SARSA = "--algo sarsa" }}')
+    measure, episodes = table["measure"].choice("measure", MEASURES), whole(table["episodes"], MOST_EPISODES)
+    if (measure == "value") != ("of" in table):
+        raise table["measure"].mistake('measure = "value" and of = "a state" go together')
+    limits = [limit.number() for limit in table["range"].items()] if "range" in table else []
+    if limits and (len(limits) != 2 or limits[0] >= limits[1]):
+        raise table["range"].must_be("[lowest, highest]")
+    return Seeds(
+        each,
+        whole(table["runs"], MOST_RUNS),
+        episodes,
+        measure,
+        table["of"].name() if "of" in table else "",
+        whole(table["from"], episodes) if "from" in table else 1,
+        (limits[0], limits[1]) if limits else None,
+    )
+
+
+def read_rows(entry: Entry) -> tuple[tuple[str, ...], ...]:
+    rows = [tuple(row.text().lower().replace(",", " ").split()) for row in one_or_more(entry)]
+    panels = [panel for row in rows for panel in row]
+    for panel in panels:
+        if panel not in PANELS:
+            raise entry.mistake(unknown("panel", panel, PANELS))
+        if panels.count(panel) > 1:
+            raise entry.mistake(f"'{panel}' is shown twice: name each panel once")
+    return tuple(filter(None, rows))
+
+
+def read_moves(entry: Entry | None) -> tuple[Move, ...]:
+    moves: list[Move] = []
+    for item in one_or_more(entry) if entry else ():
+        text = item.text()
+        if len(moves) == MOST_MOVES:
+            raise item.mistake(f"this is one move more than the limit of {MOST_MOVES}")
+        with item.blamed():
+            moves.append(read_move(text, item.place))
+    return tuple(moves)
+
+
+def read_flags(entry: Entry | None) -> Flags:
+    if entry is None:
+        return ()
+    text = entry.text()
+    with entry.blamed():
+        return tuple(typed_settings(text).items())
+
+
+def one_or_more(entry: Entry) -> list[Entry]:
+    return entry.items() if isinstance(entry.value, list) else [entry]
+
+
+def label(entry: Entry) -> str:
+    if not 0 < len(text := " ".join(entry.text().split())) <= LONGEST_LABEL:
+        raise entry.must_be(f"1 to {LONGEST_LABEL} characters")
+    return printable(text)
+
+
+def whole(entry: Entry, most: int) -> int:
+    if not (amount := entry.number(1, most)).is_integer():
+        raise entry.must_be("a whole number")
+    return int(amount)

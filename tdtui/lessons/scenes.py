@@ -1,0 +1,88 @@
+"""Setting a scene. Anything long is a generator, which yields the seconds to wait before it is resumed."""
+
+from collections.abc import Generator, Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+from tdtui.errors import BadInput
+from tdtui.learning.choosing import resolve, rival
+from tdtui.learning.settings import Settings
+from tdtui.lessons import moves
+from tdtui.lessons.lesson import Log, Scene
+from tdtui.runs.run import Run
+from tdtui.runs.timeline import Timeline
+from tdtui.worlds.recordings import Recorder
+from tdtui.worlds.world import NONE, World
+
+Result = TypeVar("Result")
+Work = Generator[float, None, Result]
+
+MOST_LOGGED = 100_000  # steps
+LOG_SLICE = 1000
+
+
+def learners_of(scene: Scene, world: World, seed: int) -> list[Settings]:
+    first = resolve(world, {"seed": str(seed), **dict(scene.settings)})
+    return [first, rival(world, first, dict(scene.vs))] if scene.vs else [first]
+
+
+def logger_of(log: Log, world: World, seed: int) -> Settings:
+    settings = resolve(world, {"seed": str(seed), **dict(log.settings)})
+    if settings.method.sweeps or world.recording:
+        raise BadInput("a log needs an agent that takes steps, in a world with a model")
+    return settings
+
+
+def recorded(log: Log, world: World, seed: int) -> Work[World]:
+    """What `tdtui train --log` would write, as a world that replays it."""
+    run, recorder = Run(world, logger_of(log, world, seed)), Recorder()
+    step, states, actions = run.step, recorder.states, recorder.actions
+
+    def record() -> None:
+        state, action = states[world.states[step.state]], world.action_name(step.pair)
+        recorder.step(state, actions[action] if action else 0, step.reward, states[world.states[step.next_state]])
+        if step.over:
+            recorder.stop(step.ended, NONE if step.ended or not action else actions[world.action_name(step.next_pair)])
+
+    while step.episodes < log.episodes:
+        if step.count > MOST_LOGGED or step.diverged:
+            raise BadInput(run.halted or f"the log is longer than the limit of {MOST_LOGGED:,} steps")
+        run.advance(step.count + LOG_SLICE, log.episodes, record)
+        yield 0.0
+    replay = recorder.world(f"log of {world.name}")
+    return replace(replay, grid=world.grid) if replay.grid else replay
+
+
+class Stage:
+    """Keeps each scene that it has set, so that a later one starts from the nearest of them."""
+
+    def __init__(self, worlds: Mapping[str, World], seed: int) -> None:
+        self.worlds, self.seed = worlds, seed
+        self._set: dict[Scene, Timeline] = {}
+        self._logs: dict[tuple[str, Log], World] = {}
+
+    def world(self, scene: Scene) -> World:
+        if scene.world not in self.worlds:
+            raise BadInput("this page's world is in a file, and files cannot be opened here")
+        return self.worlds[scene.world]
+
+    def reach(self, scene: Scene) -> Work[Timeline]:
+        """The timeline stays the stage's own: copy it before letting it move."""
+        if scene not in self._set:
+            earlier = (scene._replace(moves=scene.moves[:count]) for count in reversed(range(len(scene.moves))))
+            nearest = next((one for one in earlier if one in self._set), None)
+            timeline = self._set[nearest].copy() if nearest else (yield from self._begin(scene))
+            for move in scene.moves[len(nearest.moves) if nearest else 0 :]:
+                yield 0.0
+                yield from moves.make(move, timeline)
+            self._set[scene] = timeline
+        return self._set[scene]
+
+    def _begin(self, scene: Scene) -> Work[Timeline]:
+        world = self.world(scene)
+        if scene.log:
+            if (key := (scene.world, scene.log)) not in self._logs:
+                self._logs[key] = yield from recorded(scene.log, world, self.seed)
+            world = self._logs[key]
+            yield 0.0
+        return Timeline.begin(world, learners_of(scene, world, self.seed))

@@ -1,0 +1,107 @@
+"""What many seeds do: a page's experiment, its chart, and the facts that can be quoted from it."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tdtui.drawing.numbers import number, short
+from tdtui.errors import BadInput
+from tdtui.learning.choosing import resolve
+from tdtui.lessons.facts import entry_named
+from tdtui.lessons.lesson import Scene, Seeds
+from tdtui.runs.experiment import Experiment, Tally
+from tdtui.runs.measures import ERROR, LENGTH, RETURN, MeanOver, Measure, MovingAverage
+from tdtui.runs.run import Run
+from tdtui.worlds.world import Floats, World
+
+CHART_POINTS = 150
+
+
+def went_on(run: Run) -> Floats:
+    """1 for each episode that lasted beyond its first step."""
+    return np.minimum(LENGTH.read(run) - 1, 1)
+
+
+@dataclass(frozen=True)
+class FinalValue:
+    entry: int
+
+    def __call__(self, run: Run) -> Floats:
+        return run.values[[self.entry]]
+
+
+CURVES = {"return": RETURN, "length": LENGTH, "error": ERROR, "went-on": Measure("went-on", went_on)}
+MEASURES = (*CURVES, "value")
+AXES = {"length": "steps", "error": "RMS error", "went-on": "share that went on"}
+
+
+def experiment_for(seeds: Seeds, scene: Scene, world: World, seed: int, most_runs: int) -> Experiment:
+    """The first run of each is the one that the scene itself would give."""
+    if world.recording:
+        raise BadInput("a recording is the same under every seed: 'seeds' needs a world with a model")
+    settings = [resolve(world, {"seed": str(seed), **dict(scene.settings + flags)}) for _, flags in seeds.each]
+    if seeds.measure in CURVES:
+        curve = CURVES[seeds.measure]
+        smooth = MovingAverage(max(1, seeds.episodes // 50))
+        measures = [curve.seen("score", MeanOver(seeds.first - 1)), curve.seen("curve", smooth)]
+    elif len(entries := {entry_named(world, one, seeds.of) for one in settings}) == 1:
+        measures = [Measure("score", FinalValue(entries.pop()))]
+    return Experiment(world, settings, min(seeds.runs, most_runs), seeds.episodes, measures, greedy=True)
+
+
+def chart_of(seeds: Seeds, tallies: list[Tally]) -> dict[str, Any]:
+    """As plain data, so that it can be sent to a follower."""
+    shown = np.unique(np.linspace(0, seeds.episodes - 1, CHART_POINTS).astype(int))
+    return {
+        "runs": tallies[0].runs,
+        "measure": AXES.get(seeds.measure, seeds.measure),
+        "limits": seeds.limits and list(seeds.limits),
+        "episodes": (shown + 1).tolist(),
+        "lines": [
+            [label, [float(f"{mean:.4g}") for mean in tally.curves["curve"].mean[shown]]]
+            for (label, _), tally in zip(seeds.each, tallies, strict=True)
+        ],
+    }
+
+
+def score(tally: Tally) -> float:
+    return float(tally.curves["score"].mean[0])
+
+
+def with_error(tally: Tally) -> str:
+    """The mean, to the places that its standard error allows."""
+    error = float(tally.curves["score"].stderr[0])
+    if not error:
+        return number(score(tally))
+    places = max(0, -int(np.floor(np.log10(error / 2))))
+    return f"{score(tally):.{places}f}±{error:.{places}f}"
+
+
+def usual_route(tally: Tally) -> str:
+    earned, count = Counter(tally.greedy_returns).most_common(1)[0]
+    return f"{'never arrives' if earned is None else f'earns {number(earned, 2)}'} in {count / tally.runs:.0%} of runs"
+
+
+class SeedsFact(NamedTuple):
+    read: Callable[[Tally], str]
+    needs_q: bool = False
+
+
+# Each takes the number of one of the settings.
+SEEDS_FACTS = {
+    "runs": SeedsFact(lambda tally: f"{tally.runs:,}"),
+    "mean": SeedsFact(with_error),
+    "spread": SeedsFact(lambda tally: short(float(tally.curves["score"].deviation[0]), 5)),
+    "usual-route": SeedsFact(usual_route, needs_q=True),
+    "loops": SeedsFact(lambda tally: f"{tally.greedy_returns.count(None) / tally.runs:.0%}", needs_q=True),
+}
+
+# Each is answered by the label of the settings for which this is largest.
+CONTESTS: dict[str, Callable[[Tally], float]] = {
+    "highest": score,
+    "lowest": lambda tally: -score(tally),
+    "steadiest": lambda tally: -float(tally.curves["score"].deviation[0]),
+}

@@ -1,0 +1,1 @@
+"""Taking a lesson on the screen."""

@@ -1,0 +1,250 @@
+"""A lesson in progress: turning its pages, answering its questions, and playing with its scenes."""
+
+import os
+import time
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any, cast
+
+from tdtui.drawing.canvas import Canvas, Line
+from tdtui.errors import BadInput, Failure
+from tdtui.lessons.lesson import Lesson, Page
+from tdtui.lessons.scenes import Work
+from tdtui.lessons.slides import Author, Shot, Slide
+from tdtui.runs.timeline import Timeline
+from tdtui.ui.actions import HIDDEN, Action, Layer
+from tdtui.ui.commands import looking, stepping
+from tdtui.ui.desk import KEY_SECONDS, SLICE_SECONDS, Desk, Kind, Showing
+from tdtui.ui.lessons import sheet
+from tdtui.worlds.world import NONE, World
+
+SHELVED_AS = "the lesson"
+
+
+def start_lesson(desk: Desk, lesson: Lesson, following: bool = False, seed: int | None = None) -> "Player":
+    """Without a seed one is drawn: what a lesson says must hold for any."""
+    for layer in desk.layers.copy():
+        if isinstance(layer, Player):
+            desk.close(layer)
+    player = Player(lesson, following, int.from_bytes(os.urandom(2)) if seed is None else seed)
+    desk.open(player)
+    if not following:
+        player.turn_to(desk, 0)
+    return player
+
+
+class Player(Layer):
+    covers_body = True
+
+    def __init__(self, lesson: Lesson, following: bool, seed: int) -> None:
+        self.lesson, self.following, self.seed = lesson, following, seed
+        self.slide = Slide(0)
+        self.playing = False  # with the scene, on the ordinary screen
+        self.tally: list[int] | None = None
+        self.picks: dict[int, int] = {}
+        self.revealed: dict[int, int] = {}  # the right option of each page that has shown it
+        self.wanted: int | None = None  # the page being turned to, while it is not ready
+        self.fault = ""  # why the page could not be shown
+        self.scroll = self.hidden_rows = 0
+        self.author: Author | None = None
+        self.ready: dict[int, list[Shot]] = {}
+        self._in_hand: tuple[int, Work[list[Shot]]] | None = None
+        self._faults: dict[int, str] = {}
+        self._earlier: Timeline | None = None  # the run that was on the desk before
+        self._pointed: tuple[int, World] | None = None
+
+    @property
+    def hides_keys(self) -> bool:  # type: ignore[override]
+        return not (self.playing or self.following)
+
+    @property
+    def page(self) -> Page:
+        return self.lesson.pages[self.slide.page]
+
+    @property
+    def asking(self) -> bool:
+        return bool(self.slide.options) and self.slide.right is None
+
+    @property
+    def question_id(self) -> str | None:
+        return f"{self.lesson.name}:{self.seed}:{self.slide.page}" if self.slide.options else None
+
+    @property
+    def answer(self) -> int | None:
+        return self.picks.get(self.slide.page)
+
+    # Leading and following.
+
+    def place(self) -> dict[str, Any]:
+        return {"seed": self.seed, "playing": self.playing, "slide": asdict(self.slide)}
+
+    def follow(self, desk: Desk, place: dict[str, Any]) -> None:
+        if place["seed"] != self.seed:
+            self._drop_work()
+            self.seed, self.author, self.ready, self.picks, self.revealed = place["seed"], None, {}, {}, {}
+        if (slide := Slide(**place["slide"])) != self.slide:
+            self._show(slide)
+        self.playing, self.wanted, desk.dirty = place["playing"], None, True
+
+    # Keys.
+
+    def heading(self, desk: Desk) -> Line:
+        return [(" playing ", desk.palette.violet.lit)] if self.playing else ()
+
+    def actions(self, desk: Desk) -> Sequence[Action]:
+        if self.playing:
+            keys = ("t",) if desk.journey or desk.zoomed or desk.inspecting else ("escape", "t")
+            return [] if self.following else [Action(keys, "back to the page", self._return, rank=11)]
+        digits = tuple(str(number) for number in range(1, len(self.slide.options) + 1))
+        actions = [Action(digits, "pick", self._pick, rank=11, shown_as=f"1-{len(digits)}")] if self.asking else []
+        if self.hidden_rows or self.scroll or not self.following:
+            rank = 10 if self.hidden_rows or self.scroll else HIDDEN
+            actions.append(
+                Action(("down", "up", "wheel-down", "wheel-up"), "more", self._move, rank=rank, shown_as="↑↓")
+            )
+        if self.following:
+            return actions
+        onward = "reveal" if self.asking else "next" if self.slide.page + 1 < len(self.lesson.pages) else "finish"
+        return [
+            *actions,
+            Action(("enter", "right", "pagedown"), onward, self._forward, rank=10),
+            Action(("left", "pageup", "backspace"), "back", self._back, rank=9 * bool(self.slide.page), shown_as="←"),
+            Action(("i",), "try it", lambda desk, key: self.interrupt(desk), rank=8),
+            *(action for action in desk.keys if action.keys[0] == "z"),
+            Action(("escape", "t"), "back" if desk.zoomed else "lessons", self._escape, rank=7),
+            *(action for action in desk.keys if action.keys[0] in ("?", "q")),
+        ]
+
+    def _pick(self, desk: Desk, key: str) -> None:
+        self.picks[self.slide.page] = int(key) - 1
+
+    def _move(self, desk: Desk, key: str) -> None:
+        way = 1 if key.endswith("down") else -1
+        if desk.zoomed:
+            looking.scroll(desk, key)
+        elif self.hidden_rows or self.scroll:
+            self.scroll = max(0, self.scroll + way)
+        elif self.asking and not key.startswith("wheel"):
+            self.picks[self.slide.page] = 0 if self.answer is None else (self.answer + way) % len(self.slide.options)
+
+    def _forward(self, desk: Desk, key: str) -> None:
+        """Page Down passes over a question, and over a page that is still being worked out."""
+        index = self.slide.page if self.wanted is None else self.wanted
+        if key != "pagedown" and self.wanted is not None:
+            return
+        if key != "pagedown" and self.asking:
+            if self.answer is None and self.tally is None:
+                raise BadInput(f"Make a prediction first: press a number from 1 to {len(self.slide.options)}.")
+            self.revealed[index] = NONE
+            self.turn_to(desk, index)
+        elif index + 1 < len(self.lesson.pages):
+            self.turn_to(desk, index + 1)
+        else:
+            self._open_menu(desk, finished=True)
+
+    def _back(self, desk: Desk, key: str) -> None:
+        self.turn_to(desk, max(0, (self.slide.page if self.wanted is None else self.wanted) - 1))
+
+    def _return(self, desk: Desk, key: str) -> None:
+        self.turn_to(desk, self.slide.page)
+
+    def _escape(self, desk: Desk, key: str) -> None:
+        if desk.zoomed and key == "escape":
+            desk.zoomed = False
+        else:
+            self._open_menu(desk, finished=False)
+
+    def _open_menu(self, desk: Desk, finished: bool) -> None:
+        from tdtui.ui.lessons.menu import open_menu  # which imports this module
+
+        open_menu(desk, finished)
+
+    def interrupt(self, desk: Desk) -> None:
+        """Once the run moves, the page's words no longer describe it, so they make way."""
+        if not self.following:
+            self.playing, self.wanted = True, None
+
+    # Turning pages.
+
+    def turn_to(self, desk: Desk, index: int) -> None:
+        desk.pause()
+        self.playing, self.wanted = False, index
+        self._faults.pop(index, None)
+        self._prepare(desk, KEY_SECONDS)
+
+    def work(self, desk: Desk) -> float | None:
+        return None if self.following or self.playing else self._prepare(desk, SLICE_SECONDS)
+
+    def _prepare(self, desk: Desk, seconds: float) -> float | None:
+        """Work on the page that is wanted; with none, on the next, so that it is ready in time."""
+        index = self.slide.page + 1 if self.wanted is None else self.wanted
+        if index < len(self.lesson.pages) and index not in self.ready and index not in self._faults:
+            desk.dirty |= self.wanted is not None
+            if (delay := self._work_on(desk, index, time.perf_counter() + seconds)) is not None:
+                return delay
+        if self.wanted is None:
+            return None
+        if index in self.ready:
+            self._stage(desk, self.ready[index][-1 if index in self.revealed else 0])
+        else:
+            self._show(Slide(index, [[[self._faults[index], "alarm"]]]))
+        self.wanted, self.playing, self.fault, desk.dirty = None, False, self._faults.get(index, ""), True
+        return 0.0
+
+    def _work_on(self, desk: Desk, index: int, deadline: float) -> float | None:
+        if not self._in_hand or self._in_hand[0] != index:
+            self._drop_work()
+            self.author = self.author or Author(self.lesson, self.seed, desk.rights.most_seeds, desk.rights.processes)
+            self._in_hand = index, self.author.prepare(index)
+        try:
+            while not (delay := next(self._in_hand[1])) and time.perf_counter() < deadline:
+                pass
+            return delay
+        except StopIteration as done:
+            self.ready[index] = done.value
+        except Failure as error:
+            self._faults[index] = str(error)
+        self._in_hand = None
+        return None
+
+    def _drop_work(self) -> None:
+        if self._in_hand:
+            self._in_hand[1].close()
+            self._in_hand = None
+
+    def _show(self, slide: Slide) -> None:
+        self.slide, self.scroll, self._pointed = slide, 0, None
+        if slide.right is not None:
+            self.revealed[slide.page] = slide.right
+
+    def _stage(self, desk: Desk, shot: Shot) -> None:
+        self._earlier = self._earlier or desk.timeline
+        desk.replace(shot.timeline.copy(), SHELVED_AS if desk.timeline is self._earlier else None)
+        desk.learner, desk.zoomed = 0, False
+        self._show(shot.slide)
+        self._point(desk)
+        if (phase := self.page.phase) is not None and shot.slide.right is None and desk.timeline.tick:
+            desk.timeline.advance(desk.timeline.head_for_tick(desk.timeline.tick - 1))
+            stepping.phase(desk, "")
+            while desk.phasing and len(desk.phasing.phases) > 1 and desk.phasing.phases[0] < phase:
+                stepping.phase(desk, "")
+
+    def _point(self, desk: Desk) -> None:
+        page, self._pointed = self.page, (self.slide.page, desk.world)
+        desk.focus = cast(Kind, page.focus) if page.focus not in ("", "seeds") else None
+        desk.cursor, desk.inspecting = desk.world.index.get(page.cell, NONE), False
+        desk.showing = "estimate" if desk.world.recording else cast(Showing, page.showing)
+
+    def closed(self, desk: Desk) -> None:
+        """The earlier run comes back, unless the scene has been played with: then it waits on the shelf."""
+        self._drop_work()
+        if self._earlier and not (self.playing or self.following):
+            desk.shelf[:] = [kept for kept in desk.shelf if kept[1] is not self._earlier]
+            desk.replace(self._earlier, None)
+            desk.focus, desk.zoomed, desk.cursor, desk.showing = None, False, NONE, "estimate"
+
+    def draw(self, canvas: Canvas, desk: Desk) -> None:
+        # A follower's run may arrive after its page does.
+        if self.following and not self.playing and self._pointed != (self.slide.page, desk.world):
+            self._point(desk)
+        sheet.draw(canvas, desk, self)

@@ -1,0 +1,30 @@
+"""Playing a lesson to its end without a terminal, as a student would."""
+
+import time
+from collections.abc import Iterator
+
+from tdtui.errors import BadInput
+from tdtui.ui import screen
+from tdtui.ui.desk import Desk
+from tdtui.ui.lessons.player import Player
+
+
+def rehearse(desk: Desk, player: Player) -> Iterator[str]:
+    """Gives the screen's text at each page and each reveal, with the player still on it."""
+    while True:
+        while player.wanted is not None:
+            time.sleep(desk.work() or 0)
+        if player.fault:
+            raise BadInput(player.fault)
+        yield screen.draw(desk).text()
+        if player.asking:
+            desk.press(str(longest_reason(player) + 1))
+        elif player.slide.page + 1 == len(player.lesson.pages):
+            return
+        desk.press("enter")
+
+
+def longest_reason(player: Player) -> int:
+    """The pick whose verdict takes the most room."""
+    reasons = player.ready[player.slide.page][-1].slide.reasons
+    return reasons.index(max(reasons, key=len))

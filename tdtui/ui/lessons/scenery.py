@@ -1,0 +1,71 @@
+"""The panels that a page names, in the room that its words leave."""
+
+from collections.abc import Sequence
+from typing import Any, cast
+
+import numpy as np
+
+from tdtui.drawing.canvas import Canvas
+from tdtui.drawing.chart import Chart, Series, draw_chart
+from tdtui.drawing.numbers import counted
+from tdtui.drawing.pictures import has_sheets, rows_wanted
+from tdtui.ui.box import Box, paragraphs
+from tdtui.ui.desk import Desk, Kind
+from tdtui.ui.layout import FRAME, Plan, Rect
+from tdtui.ui.panels import draw_plans
+
+Rows = Sequence[Sequence[str]]
+
+WIDTHS = {"world": 4, "traces": 4, "reward": 5, "values": 5, "update": 7, "seeds": 7}  # relative to each other
+SHARED = ("reward", "seeds")  # two learners are in one of these
+LEAST_HEIGHTS = {"world": 5, "traces": 6, "reward": 8, "update": 5, "seeds": 9}
+TALLEST_LIST = 9
+
+
+def height_needed(desk: Desk, panel: str) -> int:
+    world = desk.world
+    table = rows_wanted(world, desk.run.settings.method.learns_q) + FRAME
+    if panel == "values":
+        return table if has_sheets(world) else min(table, TALLEST_LIST)
+    return table if world.grid and panel in ("world", "traces") else LEAST_HEIGHTS[panel]
+
+
+def rows_needed(desk: Desk, rows: Rows) -> int:
+    return sum(max(height_needed(desk, panel) for panel in row) for row in rows)
+
+
+def shares(total: int, weights: Sequence[int]) -> list[tuple[int, int]]:
+    """Where each part starts, and its size."""
+    edges = [total * sum(weights[:count]) // sum(weights) for count in range(len(weights) + 1)]
+    return [(edges[index], edges[index + 1] - edges[index]) for index in range(len(weights))]
+
+
+def draw_scenery(
+    canvas: Canvas, desk: Desk, room: Rect, rows: Rows, chart: dict[str, Any] | None, stacked: bool
+) -> None:
+    if stacked and rows_needed(desk, singly := [[panel] for row in rows for panel in row]) <= room.height:
+        rows = singly
+    plans: list[Plan] = [{} for _ in desk.timeline.runs]
+    heights = [rows_needed(desk, [row]) for row in rows]
+    for row, (y, height) in zip(rows, shares(room.height, heights) if rows else [], strict=True):
+        cells = [(learner, panel) for learner in range(len(plans)) for panel in row if panel not in SHARED]
+        cells += [(desk.learner, panel) for panel in row if panel in SHARED]
+        widths = shares(room.width, [WIDTHS[panel] for _, panel in cells])
+        for (learner, panel), (x, width) in zip(cells, widths, strict=True):
+            rect = Rect(room.x + x, room.y + y, width, height)
+            if panel != "seeds":
+                plans[learner][cast(Kind, panel)] = rect
+            elif height > FRAME:
+                draw_seeds(canvas.part(*rect), chart)
+    draw_plans(canvas, desk, plans)
+
+
+def draw_seeds(canvas: Canvas, chart: dict[str, Any] | None) -> None:
+    box = Box(canvas, ["Many seeds"])
+    if not chart:
+        paragraphs(box.padded, [("The curves appear once the answer is revealed.", box.palette.faint)], centred=True)
+        return
+    series = [Series(label, np.array(chart["episodes"]), np.array(means)) for label, means in chart["lines"]]
+    limits = chart["limits"] and tuple(chart["limits"])
+    draw_chart(box.padded, Chart(series, x_label="episode", y_range=limits))
+    box.caption([f"{chart['measure']}, mean of {counted(chart['runs'], 'run')}", chart["measure"]], top=True)

@@ -1,0 +1,146 @@
+"""A lesson's page on the screen: its words, its question, and the room that is left for panels."""
+
+from functools import partial
+from typing import TYPE_CHECKING, cast
+
+from tdtui.drawing.canvas import Canvas, Line, Span
+from tdtui.drawing.palette import PLAIN, Palette
+from tdtui.drawing.working.notes import Role, ink_of
+from tdtui.lessons.slides import Words
+from tdtui.ui.box import Box
+from tdtui.ui.desk import Desk
+from tdtui.ui.layout import FRAME, Rect, arrange
+from tdtui.ui.lessons.scenery import draw_scenery, rows_needed
+from tdtui.ui.panels import draw_plans
+
+if TYPE_CHECKING:
+    from tdtui.ui.lessons.player import Player
+
+BESIDE_FROM = 130  # a terminal this wide has the page beside the panels, not above them
+MARGINS = 4
+LEAST_ROWS = 6  # of words, however much room the panels would like
+PLAYING = "Every key works as usual. Nothing that you do here changes the lesson."
+
+
+def draw(canvas: Canvas, desk: Desk, player: "Player") -> None:
+    body, page, slide = Rect(0, 0, canvas.width, canvas.height), player.page, player.slide
+    beside = canvas.width >= BESIDE_FROM and bool(page.rows or player.playing)
+    if player.playing and not beside:
+        draw_invitation(canvas, desk, player)
+        return
+    if desk.zoomed and desk.focus and not player.playing:
+        draw_plans(canvas, desk, arrange(desk, body))
+        return
+    width = min(64, canvas.width * 3 // 8) if beside else canvas.width
+    blocks = blocks_of(canvas.part(0, 0, width - MARGINS), player)
+    wanted = sum(map(len, blocks)) + FRAME
+    if beside:
+        paper, rest = body.columns(width)
+    else:
+        most = max(LEAST_ROWS + FRAME, body.height - rows_needed(desk, page.rows))
+        airy = wanted + len(blocks) - 1
+        paper, rest = body.rows(body.height if not page.rows else airy if airy <= most - 1 else min(wanted, most))
+    draw_paper(canvas.part(*paper), desk, player, blocks)
+    if player.fault or not (slide.text or slide.options):
+        return
+    # The whole screen could give a question away, and has no place for the chart.
+    if player.playing or (beside and body.height >= 30 and not (slide.options or page.seeds)):
+        draw_plans(canvas, desk, arrange(desk, rest))
+    else:
+        draw_scenery(canvas, desk, rest, page.rows, slide.chart, stacked=beside)
+
+
+def inked(words: Words, palette: Palette) -> Line:
+    inks = {"strong": PLAIN.strong, "key": palette.blue.strong, "fact": palette.teal.strong}
+    return [(text, inks.get(role) or ink_of(palette, cast(Role, role))) for text, role in words if text]
+
+
+def blocks_of(canvas: Canvas, player: "Player") -> list[list[Line]]:
+    """The page's rows, in groups that a blank row parts where there is room."""
+    slide, palette = player.slide, canvas.palette
+
+    def wrapped(paragraphs: list[Words], lead: Line = ()) -> list[list[Line]]:
+        return [canvas.wrap([*(lead if not n else ()), *inked(words, palette)]) for n, words in enumerate(paragraphs)]
+
+    def joined(blocks: list[list[Line]]) -> list[Line]:
+        return [row for block in blocks for row in block]
+
+    invitation = wrapped(slide.invitation, [("Try it: ", palette.violet.strong)])
+    if player.playing:
+        return invitation or wrapped([[[PLAYING, "aside"]]])
+    if not slide.options:
+        return wrapped(slide.text) + invitation
+    asked = joined(wrapped(slide.question, [("Predict: ", palette.orange.strong)])) + option_rows(canvas, player)
+    if slide.right is None:
+        return [*wrapped(slide.text), asked]
+    verdict = canvas.wrap(verdict_of(player, palette)) + joined(wrapped(slide.working))
+    return [asked, verdict, *wrapped(slide.text), *invitation]
+
+
+def option_rows(canvas: Canvas, player: "Player") -> list[Line]:
+    slide, palette = player.slide, canvas.palette
+    rows: list[list[Span]] = [[]]
+    for index, text in enumerate(slide.options):
+        mark, ink = " ", PLAIN
+        if index == slide.right:
+            mark, ink = "●", palette.teal.lit
+        elif index == player.answer:
+            mark, ink = ("▶", palette.blue.lit) if slide.right is None else ("✕", palette.orange.lit)
+        option: list[Span] = [
+            (f"{mark}[{index + 1}]", palette.blue.strong if ink is PLAIN else ink),
+            (f" {text} ", ink),
+        ]
+        if player.tally is not None and len(player.tally) == len(slide.options):
+            option.append((f"×{player.tally[index]} ", palette.violet.strong))
+        if rows[-1] and canvas.measure([*rows[-1], *option]) > canvas.width:
+            rows.append([])
+        rows[-1] += [*option, (" " * min(2, canvas.width - canvas.measure([*rows[-1], *option])), PLAIN)]
+    return list(rows)
+
+
+def verdict_of(player: "Player", palette: Palette) -> Line:
+    slide, pick = player.slide, player.answer
+    assert slide.right is not None
+    if pick == slide.right:
+        return [("Right.", palette.teal.strong)]
+    if pick is None or not slide.reasons[pick]:
+        return [(f"The answer is {slide.options[slide.right]}.", palette.orange.strong)]
+    return [("No. ", palette.orange.strong), (slide.reasons[pick], palette.orange)]
+
+
+def draw_paper(canvas: Canvas, desk: Desk, player: "Player", blocks: list[list[Line]]) -> None:
+    lesson, page, palette = player.lesson, player.page, canvas.palette
+    box = Box(canvas, [[(page.title[: canvas.width - 16], palette.violet.strong)]])
+    count = f"{player.slide.page + 1}/{len(lesson.pages)}"
+    box.caption([f"{lesson.title} · {count}", count], top=True)
+    inside = box.padded
+    rows = [row for block in blocks for row in (*block, ())][:-1]
+    if len(rows) > inside.height:
+        rows = [row for row in rows if row]
+    player.scroll = max(0, min(player.scroll, len(rows) - inside.height))
+    player.hidden_rows = max(0, len(rows) - inside.height - player.scroll)
+    for y, row in enumerate(rows[player.scroll :][: inside.height]):
+        x = 0
+        for text, ink in row:
+            if player.asking and text[1:2] == "[" and text[2:3].isdigit():  # it reaches to the next option
+                inside.part(x, y, height=1).on_click(partial(pick, desk, text[2]))
+            x += inside.measure(text)
+        inside.write(0, y, row)
+    if player.hidden_rows:
+        box.caption([[("↓ more", palette.orange.strong)]])
+    if player.wanted is not None:
+        progress = f": {player.author.progress:.0%}" if player.author and player.author.progress else "..."
+        box.caption([[(f"running page {player.wanted + 1}{progress}", palette.orange.lit)]], left=True)
+
+
+def pick(desk: Desk, digit: str, x: int, y: int) -> None:
+    desk.press(digit)
+
+
+def draw_invitation(canvas: Canvas, desk: Desk, player: "Player") -> None:
+    """The ordinary screen, under a reminder of what to try."""
+    rows = [row for block in blocks_of(canvas.part(1, 0, canvas.width - 2), player) for row in block]
+    rows = rows[: max(0, min(3, canvas.height - 19))]
+    for y, row in enumerate(rows):
+        canvas.write(1, y, row)
+    draw_plans(canvas, desk, arrange(desk, Rect(0, len(rows), canvas.width, canvas.height - len(rows))))
