@@ -17,8 +17,10 @@ from tests.desks import counter
 TDTUI = [sys.executable, "-m", "tdtui"]
 PATIENCE = 30  # seconds; only a failing test waits this long
 
-# Runs the program as the leader of a session on its terminal, as a login does.
-LOGIN = "import fcntl, os, sys, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0); os.execvp(sys.argv[1], sys.argv[1:])"
+
+def take_terminal():
+    """As a login does, so that the program is told of resizes and hang-ups."""
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
 
 
 class Terminal:
@@ -32,7 +34,8 @@ class Terminal:
         self.resize(*size)
         self.modes_before = termios.tcgetattr(self.slave)
         self.process = subprocess.Popen(
-            [sys.executable, "-SE", "-c", LOGIN, *command] if controlling else command,
+            command,
+            preexec_fn=take_terminal if controlling else None,
             stdin=self.slave,
             stdout=self.slave,
             stderr=self.slave,

@@ -12,6 +12,7 @@ from tdtui.worlds.world import Floats
 Range = tuple[float, float]
 
 LARGEST, SMALLEST = 1e300, 1e-290  # beyond these, the arithmetic of an axis would overflow
+FAR = 4  # a value more ranges away than this is placed as if it were no further
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Axis:
         if self.log:
             return np.asarray((np.log(values) - math.log(self.low)) / (math.log(self.high) - math.log(self.low)))
         span = self.high - self.low
-        return np.asarray((np.clip(values, self.low - span, self.high + span) - self.low) / span)
+        return np.asarray((np.clip(values, self.low - FAR * span, self.high + FAR * span) - self.low) / span)
 
     def value_at(self, place: float) -> float:
         if self.log:

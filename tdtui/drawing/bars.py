@@ -15,7 +15,7 @@ RISING, WIDENING = " ▁▂▃▄▅▆▇█", " ▏▎▍▌▋▊▉█"
 
 def draw_sparkline(canvas: Canvas, values: Sequence[float], scale: Scale, ink: Ink) -> None:
     """One column for each value, as tall as the canvas. The lowest still shows, so that it differs from none."""
-    eighths = [1 + round(scale.share(value) * (8 * canvas.height - 1)) for value in values]
+    eighths = [1 + round(scale.share(value) * (8 * canvas.height - 2)) for value in values]  # never touching the next
     for y in range(canvas.height):
         below = 8 * (canvas.height - 1 - y)
         canvas.put(0, y, "".join(RISING[max(0, min(8, height - below))] for height in eighths), ink)
@@ -51,14 +51,16 @@ def draw_value_list(canvas: Canvas, shown: Shown) -> None:
     exact = 8 if shown.truth is not None and canvas.width >= names + actions + 26 else 0
     numbers = 2 + names + actions
     headed = int(bool(exact) and canvas.height > 3)
+    pitch = 2 if 2 * len(rows) + headed <= canvas.height else 1
+    canvas = canvas.centre(canvas.width, pitch * (len(rows) - 1) + 1 + headed)
     if headed:
         canvas.write(numbers, 0, "estimate   exact", palette.faint)
     window = shown.viewport.window("list", len(rows), canvas.height - headed, focus)
-    for y, (state, entry) in enumerate(rows[window.start : window.stop], headed):
-        line = canvas.part(0, y, height=1)
+    for y, (state, entry) in enumerate(rows[window.start : window.stop]):
+        line = canvas.part(0, headed + pitch * y, height=1)
         if pick := shown.on_pick:
             line.on_click(lambda x, y, state=state: pick(state))  # type: ignore[misc]
-        if y == headed or not shown.by_pair or entry == world.first_pair[state]:
+        if not y or not shown.by_pair or entry == world.first_pair[state]:
             line.put(0, 0, "●" if state == shown.agent else " ", palette.orange)
             line.part(2, 0, names).write(0, 0, world.states[state], PLAIN.lit if state == shown.cursor else PLAIN)
         if shown.by_pair:

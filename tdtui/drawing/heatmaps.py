@@ -1,22 +1,26 @@
 """Values on sheets: a heatmap for V, one for each action for Q, or each cell's Q values around its centre."""
 
+from dataclasses import replace
+
 from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.numbers import short
+from tdtui.drawing.palette import PLAIN
 from tdtui.drawing.sheets import Board, Cell, Sheet, cell_size, sheets
-from tdtui.drawing.shown import ARROWS, UNTRIED, Shown
+from tdtui.drawing.shown import ARROWS, Shown
 from tdtui.worlds.grid import MOVES
 from tdtui.worlds.world import NONE
 
-NUMBERS_FROM = 5  # the cell width that holds a number and a gap
-COMPASS = (9, 3)  # the smallest cell that holds four numbers; eight need half as much again
+NUMBERS_FROM = 4  # the cell width that holds a number and a gap
+COMPASS = (10, 3)  # the smallest cell that holds four numbers; eight need half as much again
 
 
 def draw_heatmaps(canvas: Canvas, shown: Shown) -> bool:
     """Draw in the most detail that fits. False if that meant showing only each state's best action."""
     pages = sheets(shown.world)
+    shown = shown if shown.by_pair else replace(shown, greedy=None)  # a fixed policy belongs to the World panel
     if shown.by_pair and shown.world.grid:
         width, height = cell_size(pages[0], canvas.width - pages[0].margin, canvas.height)
-        if width >= (COMPASS[0] if len(shown.world.actions) <= 4 else 15) and height >= COMPASS[1]:
+        if width >= (COMPASS[0] if len(shown.world.actions) <= 4 else 16) and height >= COMPASS[1]:
             draw_compasses(canvas, shown, pages[0], (width, height))
             return True
     if shown.by_pair:
@@ -49,6 +53,8 @@ def draw_side_by_side(canvas: Canvas, shown: Shown, maps: list[tuple[Sheet, int]
     size = cell_size(sheet, *room(across), narrowest=1 if sheet.columns <= room(across)[0] else 2)
     width = min(room(across)[0], size[0] * sheet.columns)
     height = min(room(across)[1], 1 + size[1] * sheet.rows) + headings
+    if not headings and maps[0][1] != NONE and height < room(across)[1]:
+        headings, height = 1, height + 1  # a spare row goes to the columns' names
     gap = max(1, min(3, (canvas.width - sheet.margin - across * width) // across))
     area = canvas.centre(sheet.margin + across * (width + gap) - gap, height * (len(maps) // across))
     for index, (sheet, action) in enumerate(maps):
@@ -86,51 +92,61 @@ def paint_entry(board: Board, cell: Cell, shown: Shown, action: int) -> None:
             return
     (fill, ink), text = shown.shade(palette, entry)
     arrows = shown.arrows(cell.state, 1) if action == NONE and shown.has_value(entry) else ""
-    if board.width >= NUMBERS_FROM + bool(arrows) and shown.has_value(entry):
+    numbered = board.width >= NUMBERS_FROM + 2 * bool(arrows) and shown.has_value(entry)
+    if numbered:
         text = arrows + short(float(shown.table[entry]), min(6, board.width - 1 - bool(arrows)))
         fill = fill if board.width > 6 else " "
     elif arrows:
         text = arrows + text if board.width > 1 else arrows
+    elif board.sheet.title and action != NONE and shown.greedy is not None and shown.greedy[entry]:
+        text = text or "•"  # blackjack has no map to carry its policy
     if action == NONE and shown.differs is not None and shown.differs[cell.state]:
         ink = ink._replace(underline=True, bold=True)
-        text += "≠" if len(text) < board.width else ""
     if action == NONE and cell.state == shown.agent:
-        fill, text, ink = " ", text if board.width >= NUMBERS_FROM and text != UNTRIED else "●", palette.agent
+        fill, text, ink = " ", text if numbered else "●", palette.agent
     elif entry in shown.lit:
-        fill, text, ink = " ", text if board.width >= NUMBERS_FROM else "◆", shown.lit[entry].lit
+        fill, text, ink = " ", text if numbered or arrows else "◆", shown.lit[entry].lit
     board.paint(cell, fill, text, ink)
 
 
 def draw_compasses(canvas: Canvas, shown: Shown, sheet: Sheet, size: tuple[int, int]) -> None:
     board = shown.board(canvas, sheet, size, sheet.margin)
     board.label_columns()
-    palette, (width, height) = canvas.palette, size
-    kings, spare = len(shown.world.actions) > 4, int(width > COMPASS[0] and width % 2 == 0)
-    width, height = width - spare, height - (height > 3)  # what can be spared keeps the cells apart
-    band = max(1, height // 3)
-    side = width // 3 if kings else (width - 1) // 2
+    # A column keeps the cells apart; so does a row where one can be spared, and an underline where not.
+    width, height = size[0] - 1, size[1] - (size[1] > 3)
     for cell in board.cells():
         if shown.terrain(board, cell):
             shown.mark_cursor(board, cell)
-            continue
-        box = board.canvas.part(cell.x, cell.y, width, height)
-        for pair in shown.world.pairs(cell.state):
-            down, right = MOVES[shown.world.action_name(pair)]
-            inset = side if kings else max(1, width // 5)
-            x, across = {-1: (0, side), 0: (inset, width - 2 * inset), 1: (width - side, side)}[right]
-            y, tall = {-1: (0, band), 0: (band, height - 2 * band), 1: (height - band, band)}[down]
-            (fill, ink), text = shown.shade(palette, pair)
-            if shown.has_value(pair):
-                text = short(float(shown.table[pair]), min(6, across - (kings or (bool(right) and across > 5))))
-            wedge = box.part(x, y, across, tall)
-            ink = shown.lit[pair].lit if pair in shown.lit else ink
-            wedge.fill(fill, ink)
-            wedge.put((across - len(text) + (right < 0)) // 2, (tall - 1) // 2, text, ink)
-        differs = shown.differs is not None and shown.differs[cell.state]
-        ink = palette.agent if cell.state == shown.agent else palette.pink.lit if differs else palette.orange.strong
-        if shown.by_state.has_value(cell.state) or cell.state == shown.agent:
-            box.put(width // 2, (height - 1) // 2, shown.arrows(cell.state, 1), ink)
-        if cell.state == shown.cursor:
-            for x, bracket in ((0, "["), (width - 1, "]")):
-                box.put(x, 0, bracket, palette.muted.lit)
-                box.put(x, height - 1, bracket, palette.muted.lit)
+        else:
+            draw_compass(board.canvas.part(cell.x, cell.y, width, height), shown, cell.state, ruled=height == size[1])
+
+
+def draw_compass(box: Canvas, shown: Shown, state: int, ruled: bool) -> None:
+    palette, width, height, kings = box.palette, box.width, box.height, len(shown.world.actions) > 4
+    band, side = max(1, height // 3), width // 3 if kings else (width - 1 - 2 * (width > 12)) // 2
+    digits = min(6, side - (kings or side > 5))
+    middle = box.part(side, band, width - 2 * side, height - 2 * band)
+    for pair in shown.world.pairs(state):
+        down, right = MOVES[shown.world.action_name(pair)]
+        x, across = {-1: (0, side), 0: (side, middle.width) if kings else (0, width), 1: (width - side, side)}[right]
+        y, tall = {-1: (0, band), 0: (band, middle.height), 1: (height - band, band)}[down]
+        (fill, ink), text = shown.shade(palette, pair)
+        if shown.has_value(pair):
+            figure = short(float(shown.table[pair]), digits)
+            text = figure + text * (len(figure) < across)
+        ink = shown.lit[pair].lit if pair in shown.lit else ink
+        ink = ink._replace(
+            underline=ruled and down > 0, bold=ink.bold or bool(shown.greedy is not None and shown.greedy[pair])
+        )
+        wedge = box.part(x, y, across, tall)
+        wedge.fill(fill, ink)
+        wedge.put((across - len(text) + (right > 0)) // 2, (tall - 1) // 2, text, ink)
+
+    differs = shown.differs is not None and shown.differs[state]
+    ink = palette.agent if state == shown.agent else palette.pink.lit if differs else PLAIN.strong
+    middle.fill(" ", ink)
+    if shown.by_state.has_value(state):
+        middle.put((middle.width - 1) // 2, (middle.height - 1) // 2, shown.arrows(state, 1), ink)
+    if state == shown.cursor:
+        for x, y, corner in ((0, 0, "┌"), (width - 1, 0, "┐"), (0, height - 1, "└"), (width - 1, height - 1, "┘")):
+            box.put(x, y, corner, PLAIN.lit)

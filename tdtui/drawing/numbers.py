@@ -9,12 +9,12 @@ def exponent(value: float, digits: int) -> str:
 
 
 def number(value: float, decimals: int = 4, signed: bool = False) -> str:
-    """For working that a student will check: up to `decimals` places, with no trailing zeros."""
-    if value and not 10 ** (1 - decimals) <= abs(value) < 1e9:
-        text = exponent(value, 1 if abs(value) < 1 else 3).replace(".0e", "e")
+    """For working that a student will check: about `decimals` places, with no trailing zeros."""
+    size = abs(value)
+    if value and not 1e-4 <= size < 1e9:
+        text = exponent(value, 1 if size < 1 else 3).replace(".0e", "e")
     else:
-        text = f"{value + 0.0:.{decimals}f}"
-        text = text.rstrip("0").rstrip(".") if decimals else text
+        text = f"{value + 0.0:.{decimals + (size < 0.01) + (size < 0.001)}f}".rstrip("0").rstrip(".")
     return f"+{text}" if signed and value > 0 else text
 
 

@@ -50,7 +50,7 @@ def style_of(ink: Ink) -> Style:
 # fmt: off
 RAMPS = {
     "values": (("#20205a", "#27508f", "#1f8a9c", "#4fbf9a", "#b5e3a0", "#f7f5c6"),
-               (17, 18, 24, 25, 31, 37, 73, 79, 115, 151, 193, 230)),
+               (17, 24, 25, 31, 37, 73, 79, 115, 151, 193, 230)),
     "traces": (("#3d1a56", "#82268a", "#c8468c", "#f58a6e", "#ffe3a3"), (53, 90, 127, 163, 169, 205, 211, 217, 223)),
     "signed": (("#b34700", "#f0a050", "#e4e4e4", "#6fb0ea", "#1456b8"), (130, 172, 215, 223, 254, 153, 111, 32, 25)),
 }
@@ -87,13 +87,13 @@ class Palette:
         }
         # The agent's path, newest first.
         self.trail = (
-            [on(f"color({n})").ink for n in (178, 136, 94)] if self.rich else [self.orange._replace(underline=True)]
+            [on(f"color({n})").ink for n in (136, 94, 238)] if self.rich else [self.orange._replace(underline=True)]
         )
 
     def _ramp(self, name: str, hue: Ink) -> list[Shade]:
         stops, cube = RAMPS[name]
         if not self.rich:
-            return [Shade(fill, hue) for fill in (":-=+*#@" if self.ascii_only else "_░▒▓█")]
+            return [Shade(fill, hue) for fill in (":-=+*%#" if self.ascii_only else "_░▒▓█")]
         if self.depth == "256":
             return [on(f"color({number})") for number in cube]
         colours = [Color.parse(stop).get_truecolor() for stop in stops]

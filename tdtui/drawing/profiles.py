@@ -23,7 +23,10 @@ def draw_chain_values(canvas: Canvas, shown: Shown) -> None:
     canvas = canvas.centre(margin + pitch * len(states), canvas.height)
     area = canvas.part(margin, 0, None, canvas.height - 1 - numbered)
     y_axis = axis_on_rows(shown.scale.low, shown.scale.high, area.height)
-    plot, x = Plot(area, Axis(0, area.width, ()), y_axis), np.arange(pitch // 2 + 0.5, area.width, pitch, dtype=np.float64)
+    plot, x = (
+        Plot(area, Axis(0, area.width, ()), y_axis),
+        np.arange(pitch // 2 + 0.5, area.width, pitch, dtype=np.float64),
+    )
     canvas.part(margin - 1, 0, 1, area.height).fill("│", palette.faint)
     for tick, label in zip(y_axis.ticks, y_axis.labels, strict=True):
         canvas.part(0, 0, margin).write_right(plot.row_of(tick), [(label, palette.muted), ("┤", palette.faint)])
@@ -34,7 +37,8 @@ def draw_chain_values(canvas: Canvas, shown: Shown) -> None:
     for index, state in enumerate(states):
         column, value = canvas.part(margin + index * pitch, 0, pitch), float(shown.table[state])
         ink = shown.lit[state].lit if state in shown.lit else palette.teal
-        column.put(pitch // 2, plot.row_of(value), "●" if shown.has_value(state) else "○", ink)
+        if state in shown.lit or area.height >= 12:  # a mark sits mid-cell, which is too coarse on a low plot
+            column.put(pitch // 2, plot.row_of(value), "●" if shown.has_value(state) else "○", ink)
         name = shown.world.states[state][: max(2, pitch - 1)]
         left = margin + index * pitch + max(0, pitch // 2 - len(name) // 2)
         if free <= left <= canvas.width - len(name):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tdtui.drawing.canvas import Line
-from tdtui.drawing.numbers import round_up, short
+from tdtui.drawing.numbers import number, round_up
 from tdtui.drawing.palette import Palette, Shade
 from tdtui.worlds.world import Floats
 
@@ -44,4 +44,4 @@ class Scale:
         shades = self.shades(palette)
         cells = min(cells, len(shades))
         swatches = [shades[round(cell * (len(shades) - 1) / (cells - 1))] for cell in range(cells)]
-        return [(f"{short(self.low, 6)} ", palette.muted), *swatches, (f" {short(self.high, 6)}", palette.muted)]
+        return [(f"{number(self.low)} ", palette.muted), *swatches, (f" {number(self.high)}", palette.muted)]

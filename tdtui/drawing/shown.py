@@ -18,7 +18,7 @@ ARROWS = {
     "up-right": "↗", "down-right": "↘", "down-left": "↙", "up-left": "↖",
 }  # fmt: skip
 # One glyph whose arms point to every tied direction.
-TIES = dict(zip(["↑→", "→↓", "↓←", "↑←", "↑↓", "→←", "↑→↓", "→↓←", "↑↓←", "↑→←", "↑→↓←"], "└┌┐┘↕↔├┬┤┴┼", strict=True))
+TIES = dict(zip(["↑→", "→↓", "↓←", "↑←", "↑↓", "→←", "↑→↓", "→↓←", "↑↓←", "↑→←", "↑→↓←"], "└┌┐┘↕↔├┬┤┴+", strict=True))
 UNTRIED, BEYOND = "·", "!"
 
 
@@ -112,7 +112,8 @@ class Shown:
         if cell.state == self.cursor != NONE:
             y, ink = cell.y + (board.height - 1) // 2, Ink().lit
             if board.width < 3:
-                board.canvas.put(cell.x, y, "+", ink)
+                under = board.canvas.chars[board.canvas.top + y][board.canvas.left + cell.x]
+                board.canvas.put(cell.x, y, "□" if under in " ░▒▓█" else under, ink)
             else:
                 board.canvas.put(cell.x, y, "[", ink)
                 board.canvas.put(cell.x + board.width - 1, y, "]", ink)

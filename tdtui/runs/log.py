@@ -10,8 +10,11 @@ from tdtui.worlds.names import spreadsheet_safe
 from tdtui.worlds.world import NONE, World
 
 
-def write_log(stream: TextIO, world: World, settings: Settings, episodes: int, separator: str = ",") -> None:
-    """A cut episode's last row is not done and names its next action, so a reader can bootstrap as the run did."""
+def write_log(stream: TextIO, world: World, settings: Settings, episodes: int, separator: str = ",") -> int:
+    """Returns the number of steps.
+
+    A cut episode's last row is not done and names its next action, so a reader can bootstrap as the run did.
+    """
     run = Run(world, settings)
     states = list(map(spreadsheet_safe, world.states))
     actions = {NONE: ""} | {pair: spreadsheet_safe(world.action_name(pair)) for pair in range(len(world.pair_action))}
@@ -23,3 +26,4 @@ def write_log(stream: TextIO, world: World, settings: Settings, episodes: int, s
 
     rows.writerow(COLUMNS)
     run.advance(episodes=episodes, watch=write_step)
+    return step.count

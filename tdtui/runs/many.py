@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 
 from tdtui.errors import BadInput
-from tdtui.learning import assembly
 from tdtui.learning.engine import INTERPRETED
 from tdtui.runs.chunks import do_chunk, engine_named, in_slices, new_run
 from tdtui.runs.experiment import Chunk, Experiment, Results, Tally
+from tdtui.runs.loading import load_loops
 from tdtui.runs.run import can_compile
 
 ENGINES = ("auto", "python", "numba")
@@ -47,22 +47,18 @@ def run_many(
         raise BadInput("--engine numba needs Numba: install it with `pip install numba`, or use --engine python")
     results, chunks = Results.awaited(experiment), experiment.chunks()
     processes = min(processes or cores(), cores(), len(chunks))
-    compilable = [which for which, settings in enumerate(experiment.settings) if can_compile(settings)]
     seconds = interpreted_seconds(experiment)
     if engine == "auto":
         repays = seconds / processes > (WORTH_STALLING if watched else WORTH_COMPILING)
         engine = "numba" if repays and has_numba() else "python"
-    if engine == "numba" and compilable:
+    if engine == "numba" and any(map(can_compile, experiment.settings)):
         if watched and seconds * chunks[0].runs / experiment.runs < FIRST_LOOK:
             one_each = len(experiment.settings)
             gather(experiment, chunks[:one_each], "python", 1, results, report)
             chunks = chunks[one_each:]
         results.activity = "compiling"
         report(results)
-        # Once here, so that the workers do not each do it.
-        loops = {assembly.pieces(experiment.world, experiment.settings[which]): which for which in compilable}
-        for which in loops.values():
-            new_run(experiment, which, engine_named(engine)).advance(steps=0)
+        load_loops(experiment)
     else:
         engine = "python"
     gather(experiment, chunks, engine, processes if seconds > WORTH_SHARING else 1, results, report)
@@ -74,15 +70,20 @@ def interpreted_seconds(experiment: Experiment) -> float:
     """A guess at the whole job on one core, from a brief trial of up to four of its settings."""
     count = len(experiment.settings)
     tried = sorted({(2 * quarter + 1) * count // 8 for quarter in range(4)})
-    per_episode = 0.0
-    for which in tried:
-        run = new_run(experiment, which, INTERPRETED)
-        began, episodes = time.perf_counter(), 0
-        for episodes in in_slices(run, experiment.episodes, 10 if run.settings.method.sweeps else 1000):  # noqa: B007
-            if time.perf_counter() - began > TRIAL / len(tried):
-                break
-        per_episode += (time.perf_counter() - began) / max(1, episodes) / len(tried)
-    return per_episode * experiment.size
+    return (
+        sum(seconds_an_episode(experiment, which, TRIAL / len(tried)) for which in tried) / len(tried) * experiment.size
+    )
+
+
+def seconds_an_episode(experiment: Experiment, which: int, allowed: float) -> float:
+    run = new_run(experiment, which, INTERPRETED)
+    began, steps = time.perf_counter(), 10 if run.settings.method.sweeps else 1000
+    for index in range(experiment.runs):
+        run.start_over(index)
+        for done in in_slices(run, experiment.episodes, steps):
+            if (took := time.perf_counter() - began) > allowed:
+                return took / max(1, index * experiment.episodes + done)
+    return took / (experiment.runs * experiment.episodes)
 
 
 def gather(

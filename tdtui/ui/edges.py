@@ -30,7 +30,7 @@ def draw_top_line(canvas: Canvas, desk: Desk) -> None:
         (0, [("episode ", palette.muted), (f"{timeline.episodes:,}", PLAIN)], "j"),
         (0, [("step ", palette.muted), (f"{timeline.tick:,}", PLAIN)], "j"),
     ]
-    for setting, order in zip(DIALS, (0, 5, 4, 2), strict=True):
+    for setting, order in zip(DIALS, (0, 5, 4, 5 if desk.run.settings.lam else 2), strict=True):
         idle = all(idle_reason(desk.world, run.settings, setting.name) for run in timeline.runs)
         values = "|".join(dict.fromkeys(dial_text(run, setting.name) for run in timeline.runs))
         line: Line = [
@@ -83,7 +83,7 @@ def draw_footer(canvas: Canvas, desk: Desk) -> None:
         return [(action.key_name, palette.blue.strong), (f" {label}", palette.muted)]
 
     x = canvas.write(1, 0, heading) + 2 * bool(heading)
-    room, kept = canvas.width - x + 2, set()
+    room, kept = canvas.width - x + 1, set()
     for index in sorted(range(len(offered)), key=lambda index: -rank(offered[index])):
         if rank(offered[index]) and (size := canvas.measure(line(offered[index])) + 2) <= room:
             kept.add(index)

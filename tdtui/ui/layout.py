@@ -39,7 +39,7 @@ def arrange(desk: Desk, body: Rect) -> list[Plan]:
         return compared(desk, body)
     world = desk.world
     if world.grid:
-        return [for_map(sheets(world)[0], bool(world.grid.wind), desk.run.settings.method.learns_q, body)]
+        return [for_map(sheets(world)[0], bool(world.grid.wind), body)]
     return [for_cards(body) if world.picture == "blackjack" else for_list(desk, body)]
 
 
@@ -47,28 +47,37 @@ def update_height(body: Rect) -> int:
     return 6 if body.height < 22 else 7 if body.height < 30 else 9 if body.height < 48 else 12
 
 
-def for_map(sheet: Sheet, windy: bool, learns_q: bool, body: Rect) -> Plan:
+def for_map(sheet: Sheet, windy: bool, body: Rect) -> Plan:
     def tall(cell_height: int) -> int:
         return sheet.rows * cell_height + 1 + FRAME
 
     def wide(cell_width: int) -> int:
         return sheet.columns * cell_width + sheet.margin + FRAME
 
-    if body.width >= max(100, wide(COMPASS[0])) and body.height >= tall(1) + tall(COMPASS[1]) + 10:
-        if body.width // 2 < wide(COMPASS[0]) or not learns_q:
-            # A wide map: its values get a row to themselves.
-            spare = body.height - 11 - tall(0) * 2
-            small = max(1, min(spare // sheet.rows - 3, (body.width // 2 - wide(0)) // sheet.columns // 2, 3))
-            top, rest = body.rows(tall(small) + windy)
-            values, bottom = rest.rows(tall(max(3, min(4, (rest.height - 16 - tall(0)) // sheet.rows))))
-            (world, traces), (update, reward) = top.columns(body.width // 2), bottom.columns(body.width // 2)
-            return {"world": world, "traces": traces, "values": values, "update": update, "reward": reward}
+    fits_a_row = body.width >= max(100, wide(COMPASS[0])) and body.height >= tall(1) + tall(COMPASS[1]) + 10
+    if fits_a_row and (body.width * 3 // 5 < wide(COMPASS[0]) or sheet.columns > 2 * sheet.rows):
+        # A wide map: its values get a row to themselves.
+        spare = body.height - 13 - tall(0) * 2
+        small = max(
+            1, min(spare // sheet.rows - 3 - (body.height > 46), (body.width // 2 - wide(0)) // sheet.columns // 2, 3)
+        )
+        top, rest = body.rows(tall(small) + windy)
+        values, bottom = rest.rows(tall(max(3, min(4, (rest.height - 16 - tall(0)) // sheet.rows))))
+        (world, traces), (update, reward) = top.columns(body.width // 2), bottom.columns(body.width // 2)
+        return {"world": world, "traces": traces, "values": values, "update": update, "reward": reward}
 
     above, update = body.rows(-update_height(body))
     if above.height >= 2 * tall(1) + windy and body.height < 30 and body.width >= 2 * wide(2):
         # A low map: two rows of panels over the working.
         top, middle = above.rows(max(tall(1) + windy, above.height * 2 // 5))
-        (world, traces), (values, reward) = top.columns(body.width // 2), middle.columns(-max(24, body.width * 3 // 10))
+        if sheet.columns <= 4 and body.width >= 3 * TITLED:  # its values can have numbers, given the whole row
+            (world, rest), values = top.columns(TITLED), middle
+            traces, reward = rest.columns(TITLED)
+        else:
+            (world, traces), (values, reward) = (
+                top.columns(body.width // 2),
+                middle.columns(-max(24, body.width * 3 // 10)),
+            )
         return {"world": world, "traces": traces, "values": values, "reward": reward, "update": update}
 
     # A tall map: two columns.
@@ -100,16 +109,16 @@ def for_cards(body: Rect) -> Plan:
 def for_list(desk: Desk, body: Rect) -> Plan:
     above, update = body.rows(-update_height(body))
     left, right = above.columns(body.width * 3 // 5 - 2)
-    world, values = left.rows(max(5, above.height * 3 // 10))
+    world, values = left.rows(4 if above.height < 18 else above.height * 3 // 10)
     traces, reward = right.rows(min(12, above.height - 7))
     return {"world": world, "traces": traces, "values": values, "reward": reward, "update": update}
 
 
 def compared(desk: Desk, body: Rect) -> list[Plan]:
     """A column for each learner, with as many panels as fit, over one plot of both."""
-    above, reward = body.rows(-max(5, min(14, body.height // 3)))
+    above, reward = body.rows(-max(5, min(15, body.height * 3 // 8)))
     wanted = max(rows_wanted(desk.world, run.settings.method.learns_q) for run in desk.timeline.runs) + FRAME
-    working = update_height(body) + (body.width < 120)
+    working = update_height(body)
     if above.height - working < wanted:
         working = 6
         above, reward = body.rows(-max(4, min(reward.height, body.height - working - wanted)))

@@ -25,17 +25,17 @@ def value_scale(view: "View") -> Scale:
     if view.truth is None:
         now = by_state(view.values)
         return Scale.around(np.array([round_up(float(end), COARSE) for end in (now.min(), now.max())]))
-    noise = float(world.outcomes.noise.max()) / 2
-    expected = np.concatenate([by_state(view.truth), by_state(snapshots[0].values), [-noise, noise]])
-    scale = Scale.around(expected)
+    expected = np.concatenate([by_state(view.truth), by_state(snapshots[0].values)])
+    reach, noise = float(np.abs(expected).max()), float(world.outcomes.noise.max()) / 2
+    endings = 0.96 * world.outcomes.reward[world.outcomes.ends]  # a hair over a round number need not widen it
+    scale = Scale.around(np.concatenate([expected, endings[np.abs(endings) <= 2 * reach], [-noise, noise]]))
 
-    # Some methods spend long far from their answer. Their own range is used then, renewed as the episodes double.
+    # Estimates can stay far from the answer. The scale then follows most of them, renewed as the episodes double.
     doubled = 1 << max(0, view.run.step.episodes.bit_length() - 1)
-    lately = by_state(view.chronicle.until(doubled).snapshots[-1].values)
-    span = scale.high - scale.low
-    overflows = np.mean((lately < scale.low - span) | (lately > scale.high + span)) > 1 / 3
-    dwarfed = span > 100 and 0 < np.abs(lately).max() < span / 20
-    return Scale.around(lately * 1.5) if overflows or dwarfed else scale
+    lately = np.percentile(view.chronicle.until(doubled).snapshots[-1].values[view.graded], (20, 80))
+    if reach > 100 and 0 < np.abs(lately).max() < reach / 20:
+        return Scale.around(lately * 2)
+    return scale | Scale.around(lately * 1.3) if scale.beyond(lately[0]) or scale.beyond(lately[1]) else scale
 
 
 def error_scale(values: Scale) -> Scale:

@@ -52,7 +52,7 @@ class SteadyDriver(LinuxDriver):
     def _get_terminal_size(self) -> tuple[int, int]:
         """Ask the terminal itself: an exported COLUMNS or LINES would freeze the size."""
         with suppress(OSError):
-            width, height = os.get_terminal_size(sys.stdout.fileno())
+            width, height = os.get_terminal_size(self.fileno)
             if width and height:
                 return width, height
         return 80, 24

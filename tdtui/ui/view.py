@@ -21,7 +21,7 @@ from tdtui.ui.desk import Desk
 from tdtui.ui.scales import error_scale, value_scale
 from tdtui.worlds.world import NONE, Flags, Floats
 
-TRAIL = 24  # steps of the agent's path that stay lit
+TRAIL = 16  # steps of the agent's path that stay lit
 
 
 class View:
@@ -32,7 +32,8 @@ class View:
         self.actor: LiveRun | None = None  # whose agent is shown, if not the record's
         self.before: LiveRun | None = None
         self.phase: Phase | None = None
-        if desk.phasing and desk.phasing.before[learner].step.count != self.run.step.count:
+        stepped = desk.phasing and desk.phasing.before[learner].step.count != self.run.step.count
+        if desk.phasing and stepped and not self.run.settings.method.sweeps:
             self.before, self.phase = desk.phasing.before[learner], desk.phasing.phases[0]
             self.run = self.before if self.phase < Phase.UPDATE else self.run
         self.settings, self.learns_q = self.run.settings, self.run.settings.method.learns_q

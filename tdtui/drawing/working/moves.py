@@ -31,7 +31,7 @@ def transition(run: LiveRun, with_next: bool = True) -> Note:
         parts += [("; the episode ends" if step.ended else "; cut here, not ended", "aside")]
     if with_next and not step.ended and run.learns_from_next_action:
         parts += [("; next ", "aside"), (world.action_name(step.next_pair), "")]
-        parts += action(run, step.next_pair, step.next_why)[1:]
+        parts += action(run, step.next_pair, step.next_why)[1:] if step.next_why != GREEDY else []
     return Note(Phase.MOVE, parts)
 
 

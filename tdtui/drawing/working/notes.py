@@ -1,5 +1,6 @@
 """A line of working: its words, what each stands for, and the phase of the step that it belongs to."""
 
+import re
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
@@ -32,6 +33,8 @@ LIT_IN: dict[Phase | None, tuple[Role, ...]] = {
 # What to keep when there is not room for everything, most needed first.
 ESSENTIAL, RULE, DETAIL, EXTRA, SPARE = range(5)
 
+LONG_NUMBER = re.compile(r"(?<![\w.])(?<![QV]\()[1-9]\d*\.\d{3,}(?!\w)")
+
 
 class Note(NamedTuple):
     phase: Phase
@@ -41,6 +44,16 @@ class Note(NamedTuple):
     @property
     def text(self) -> str:
         return "".join(part if isinstance(part, str) else part[0] for part in self.parts)
+
+    def tightened(self) -> "Note":
+        """For a narrow panel: two decimals on numbers above 1, and no word that can be done without."""
+
+        def tighten(text: str) -> str:
+            text = text.replace(" × ", "×").replace(" (greedy)", "")
+            return LONG_NUMBER.sub(lambda found: f"{float(found[0]):.2f}", text)
+
+        parts = [tighten(part) if isinstance(part, str) else (tighten(part[0]), part[1]) for part in self.parts]
+        return self._replace(parts=parts)
 
     def line(self, palette: Palette, phase: Phase | None = None) -> Line:
         tagged: list[tuple[str, Role]] = [(part, "") if isinstance(part, str) else part for part in self.parts]

@@ -91,10 +91,9 @@ def settled_note(run: LiveRun, time: int) -> Note:
     else:
         onward = term(agent.targets[time + 1])
     factor = "" if settings.gamma == 1 else f"{number(settings.gamma)}×"
-    parts: list[Part] = [
-        (f"t={time} ", "aside"),
-        f"{symbol(settings)} = {number(agent.rewards[time])} + {factor}{onward} = ",
-    ]
+    parts: list[Part] = [(f"t={time} ", "aside"), f"{symbol(settings)} = "]
+    if time + 1 < step.time or not step.ended:
+        parts += [f"{number(agent.rewards[time])} + {factor}{onward} = "]
     parts += [(number(agent.targets[time]), "reward"), "; "]
     if agent.sizes[time] == SKIPPED:
         name = run.entry_name(run.model.entry_of[agent.pairs[time]])

@@ -12,7 +12,7 @@ from tdtui.ui.box import Box
 from tdtui.ui.desk import Desk
 from tdtui.ui.dialogs.field import Field
 
-WIDTH = 78
+WIDTH = 80
 
 
 class Dialog(Layer):
@@ -39,7 +39,7 @@ class Dialog(Layer):
 
     def frame(self, canvas: Canvas, desk: Desk, rows: int) -> Canvas:
         """Draw the box and any complaint, and return the room for `rows` rows of content."""
-        width = min(WIDTH, canvas.width)
+        width = canvas.width if canvas.width < WIDTH + 8 else WIDTH
         complaint = canvas.wrap([(self.complaint, canvas.palette.pink.strong)], width - 4)[:4] if self.complaint else []
         canvas.on_click(lambda x, y: desk.close(self))
         area = canvas.centre(width, min(canvas.height, rows + len(complaint) + 2))

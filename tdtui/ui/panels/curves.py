@@ -93,7 +93,7 @@ def references(view: View) -> list[tuple[str, float]]:
     if epsilon and not settings.method.sweeps and settings.target_epsilon in (None, 0, epsilon):
         learns_its_own = settings.method.on_policy and settings.target_epsilon != 0
         limit = view.solve("limit", (None if learns_its_own else "optimal", settings.gamma, epsilon))
-        lines += [("with ε", limit.start_value)] if isinstance(limit, Solution) else []
+        lines += [("exploring", limit.start_value)] if isinstance(limit, Solution) else []
     return lines
 
 

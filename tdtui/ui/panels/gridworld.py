@@ -17,8 +17,6 @@ def draw(box: Box, view: View) -> None:
     assert grid
     windy = any(grid.wind) and canvas.height > sheet.rows + 1
     size = cell_size(sheet, canvas.width - sheet.margin, canvas.height - windy, narrowest=2)
-    if size[0] == 2 and sheet.columns > 26:
-        size = (3, size[1]) if canvas.width > 60 and sheet.columns * 2 > canvas.width else size
     board = shown.board(canvas.part(0, 0, height=canvas.height - windy), sheet, size, sheet.margin)
     board.label_columns()
     path, inks = view.path(), box.palette.trail
@@ -28,16 +26,22 @@ def draw(box: Box, view: View) -> None:
         paint(board, cell, view, grid, trail)
         shown.mark_cursor(board, cell)
     if windy:
-        y = board.canvas.top - canvas.top + board.canvas.height
+        below = canvas.part(board.canvas.left - canvas.left, board.canvas.top - canvas.top + board.canvas.height)
+        below.put(0, 0, "↑", box.palette.blue)
         for index, column in enumerate(board.columns):
-            label = f"{'↑' if grid.wind[column] > 0 else '↓'}{abs(grid.wind[column])}" if grid.wind[column] else ""
-            x = board.canvas.left - canvas.left + board.margin + index * board.width + (board.width - 1) // 2
-            canvas.put(min(x, canvas.width - len(label)), y, label, box.palette.blue)
+            strength = str(grid.wind[column] or "")
+            below.put(
+                board.margin + index * board.width + max(0, board.width - len(strength)) // 2,
+                0,
+                strength,
+                box.palette.blue,
+            )
+        box.caption([[("↑ wind", box.palette.blue)]], left=True)
     box.caption([event(view)], left=True)
     if view.greedy is not None:
         policy = "greedy policy" if view.learns_q else f"{view.settings.policy} policy"
         best = "best policy" if view.desk.showing == "truth" and view.learns_q and view.truth is not None else policy
-        box.caption([f"{best}; ├ ties", best] if view.learns_q else [best])
+        box.caption([f"{best}; + and ├ are ties", best, best.split()[0]] if view.learns_q else [best])
 
 
 def event(view: View) -> Line:
@@ -64,7 +68,7 @@ def paint(board: Board, cell: Cell, view: View, grid: Grid, trail: Ink | None) -
         ink = palette.faint if untried or not arrows else palette.muted if arrows in TIES.values() else PLAIN
         arrows = "·" if untried or not arrows else arrows
         if view.differs is not None and view.differs[cell.state]:
-            ink, arrows = palette.pink.strong, arrows + "≠"
+            ink = palette.pink._replace(bold=True, underline=True)
         if tile.kind == "start":
             arrows, ink = "S" + arrows.strip("·"), palette.teal.strong
         elif tile.reward is not None:

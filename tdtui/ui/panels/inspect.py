@@ -33,7 +33,7 @@ def draw(box: Box, view: View) -> None:
         canvas.write(0, 0, heading, palette.faint)
     else:
         box.canvas.write(
-            2 + len(heading) - len(heading.lstrip()), box.canvas.height - 1, heading.lstrip(), palette.faint
+            1 + len(heading) - len(heading.lstrip()), box.canvas.height - 1, f" {heading.lstrip()} ", palette.muted
         )
 
     room = canvas.height - headed
@@ -44,15 +44,17 @@ def draw(box: Box, view: View) -> None:
         np.linspace(0, snapshots[-1].episodes, min(len(snapshots), max(0, history.width - 1))),
     )
     past = np.array([*(snapshots[moment].values[shown] for moment in moments), view.values[shown]])
-    scale = view.scale if view.learns_q else Scale.around(past)
-    tall = room if len(shown) == 1 else 1
-    for y, entry in enumerate(shown, headed):
+    inside = past.clip(view.scale.low, view.scale.high)
+    scale = Scale(float(inside.min()), float(inside.max())) if np.ptp(inside) else view.scale
+    tall = max(1, room // len(shown))
+    for index, entry in enumerate(shown):
+        y = headed + index * tall
         greedy = view.learns_q and view.greedy is not None and view.greedy[entry]
         canvas.write(
             0, y, "".join(text(entry).rjust(width) for _, width, text in columns), PLAIN.strong if greedy else PLAIN
         )
         if history.width >= 8:
-            draw_sparkline(history.part(0, y, height=tall), past[:, y - headed].tolist(), scale, palette.teal)
+            draw_sparkline(history.part(0, y, height=tall), past[:, index].tolist(), scale, palette.teal)
 
     if len(shown) < len(entries):
         box.caption([f"the best {len(shown)} of {len(entries)}"], left=True)

@@ -1,6 +1,7 @@
 """The Reward panel: sparklines where it is small, and plots with axes where there is room."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from tdtui.drawing.bars import draw_sparkline
 from tdtui.drawing.canvas import Canvas, Line
-from tdtui.drawing.chart import Chart, Series, draw_chart
+from tdtui.drawing.chart import Chart, Series, draw_chart, looks_of
 from tdtui.drawing.numbers import round_up, short
 from tdtui.drawing.palette import PLAIN, Ink
 from tdtui.drawing.scale import Scale
@@ -39,7 +40,7 @@ def draw(box: Box, view: View) -> None:
         waiting = [(f"Curves begin after the first {unit}.", box.palette.faint)]
         paragraphs(box.padded, *([so_far] if view.run.step.count else []), waiting, centred=True)
     elif canvas.width >= ROOM_FOR_A_PLOT[0] and canvas.height >= ROOM_FOR_A_PLOT[1] - view.desk.comparing:
-        draw_plots(canvas, view)
+        draw_plots(box, view)
     else:
         draw_sparks(box.padded, view)
 
@@ -54,13 +55,16 @@ def return_scale(view: View) -> Scale:
     """Round ends, shared by every curve of returns. The first episodes' disasters fall off the bottom."""
     means = [curves.mean_returns(peer, 32).values for peer in view.peers]
     marks = [height for peer in view.peers for _, height in curves.references(peer) if peer.learns_q]
-    typical = np.concatenate([*(mean[len(mean) // 4 :] for mean in means), marks, [0]])
-    coarse, ends = (1, 2, 5, 10), view.world.outcomes.reward[view.world.outcomes.ends]
-    low, high = min(typical.min() * 1.3, ends.min(initial=0)), max(typical.max(), ends.max(initial=0))
-    return Scale.around(np.array([round_up(float(low), coarse), round_up(float(high), coarse)]))
+    later = np.concatenate([*(mean[len(mean) // 4 :] for mean in means), [0]])
+    endings = view.world.outcomes.reward[view.world.outcomes.ends]
+    extremes = np.array(
+        [np.percentile(later, 10) * 1.5, later.max(), *marks, endings.min(initial=0), endings.max(initial=0)]
+    )
+    return Scale.around(np.array([round_up(float(extreme), (1, 1.5, 2, 5, 10)) for extreme in extremes]))
 
 
-def draw_plots(canvas: Canvas, view: View) -> None:
+def draw_plots(box: Box, view: View) -> None:
+    canvas = box.inner
     plots = [error_plot, return_plot] if judged_by_error(view) else [return_plot, error_plot]
     plots = plots[: 1 if view.truth is None else 2]
     if len(plots) > 1 and canvas.height >= 16:
@@ -70,11 +74,21 @@ def draw_plots(canvas: Canvas, view: View) -> None:
     else:
         parts = [canvas]
     for part, plot in zip(parts, plots, strict=False):
-        draw_chart(
-            part,
-            plot(view, part.width),
-            lambda episode: go_to_episode(view.desk, max(0, min(round(episode), view.run.step.episodes))),
-        )
+        chart = plot(view, part.width)
+        if canvas.height < 8 and len(parts) == 1 and box.caption([legend_of(canvas, chart)], top=True):
+            chart = replace(chart, legend=False, y_label="")  # which frees a row of the few there are
+        draw_chart(part, chart, partial(go_to_place, view))
+
+
+def legend_of(canvas: Canvas, chart: Chart) -> Line:
+    named = [(f"  {marker or '─'} {one.label}", ink) for one, marker, ink in looks_of(canvas, chart) if not one.dots]
+    return [(chart.y_label, canvas.palette.muted), *named]
+
+
+def go_to_place(view: View, episode: float) -> None:
+    """A click beyond the present goes forward only as far as the run has been before."""
+    reached = max(view.run.step.episodes, view.desk.timeline.history.chronicles[view.learner].marks[-1].episodes)
+    go_to_episode(view.desk, max(0, min(round(episode), reached)))
 
 
 def span(view: View) -> tuple[float, float]:
@@ -137,7 +151,7 @@ def sparks_of(view: View, width: int) -> list[Spark]:
             )
         )
         if alone and (bound := curves.contraction(peer, error)):
-            errors.append(Spark("γᵏ bound", bound.values.tolist(), error_scale, palette.muted))
+            errors.append(Spark("γᵏ bound", bound.values.tolist(), error_scale, palette.muted, bound.episodes.tolist()))
     for peer in view.peers:
         mean, label = (
             curves.mean_returns(peer, width),
@@ -170,8 +184,13 @@ def draw_sparks(canvas: Canvas, view: View) -> None:
         label.write(0, 0, spark.label, canvas.palette.muted)
         label.write_right(0, f" {short(spark.values[-1], 6)}" if spark.values else "")
         line = row.part(label_width + 1, 0) if beside else row.part(0, 1)
+        if spark.episodes:  # the whole run, stretched across the row
+            picks = [column * len(spark.values) // line.width for column in range(line.width)]
+            spark = spark._replace(
+                values=[spark.values[pick] for pick in picks], episodes=[spark.episodes[pick] for pick in picks]
+            )
+            line.on_click(partial(go_to_column, view, spark))
         draw_sparkline(line, spark.values, spark.scale, spark.ink)
-        line.part(0, 0, len(spark.episodes)).on_click(partial(go_to_column, view, spark))
 
 
 def go_to_column(view: View, spark: Spark, x: int, y: int) -> None:
@@ -180,10 +199,6 @@ def go_to_column(view: View, spark: Spark, x: int, y: int) -> None:
 
 def draw_captions(box: Box, view: View) -> None:
     palette, controllers = box.palette, [peer for peer in view.peers if peer.learns_q and not view.world.recording]
-    if cut := max(peer.run.step.cut_episodes for peer in view.peers):
-        box.caption([[(f"{cut:,} cut", palette.orange)], [(f"{short(cut, 4)} cut", palette.orange)]], top=True)
-    if len(view.peers) > 1:
-        box.caption(pairing(view), top=True)
     if controllers:
         routes = " | ".join(curves.greedy_text(peer) for peer in controllers)
         best = curves.best_return(controllers[0])
@@ -192,9 +207,12 @@ def draw_captions(box: Box, view: View) -> None:
         names = ("greedy route ", "greedy ", "")
         if not box.caption([[(name, palette.muted), *greedy, *after] for name in names[:2]]):
             box.caption([[(name, palette.muted), *greedy] for name in names[1:]])
-            box.caption([[("best ", palette.muted), *after[1:]]] if after else [], top=True)
+            bests = [] if best is None else [short(best, 6), short(best, 4)]
+            box.caption([[("best ", palette.muted), (text, PLAIN)] for text in bests], top=True)
     elif view.settings.method.sweeps and view.settings.gamma == 1:
         box.caption(["no γᵏ bound at γ = 1", "no bound at γ=1"])
+    if len(view.peers) > 1:
+        box.caption(pairing(view), left=True)
 
 
 def pairing(view: View) -> list[Wording]:

@@ -34,7 +34,7 @@ def draw(box: Box, view: View) -> None:
     canvas, settings = box.inner, view.run.stepped_with
     on_map = view.world.grid is not None
     if settings.lam and view.run.step.time:
-        least = sheets(view.world)[0].columns * 2 + 3 if on_map else 14
+        least = sheets(view.world)[0].columns * 2 + 3 if on_map else 9 + longest_name(view)
         if (
             canvas.width >= least + FORWARD_WIDTH
             and (not view.learns_q or settings.algo == "sarsa")
@@ -51,6 +51,11 @@ def draw(box: Box, view: View) -> None:
     if view.settings.uses_traces and on_map:
         box.caption([SCALE.legend(box.palette, cells) for cells in (9, 4)])
     box.caption(captions, left=True)
+
+
+def longest_name(view: View) -> int:
+    world = view.world
+    return max(map(len, world.states)) + (1 + max(map(len, world.actions))) * view.learns_q
 
 
 def credits_of(view: View) -> tuple[list[Credit], list[str]]:
@@ -98,6 +103,8 @@ def waiting_credits(view: View) -> tuple[list[Credit], list[str]]:
         else:
             known = not view.run.batch or view.run.batch.whole_returns
             credits.append(Credit(entry, 1.0, agent.targets[time] if known else None, agent.sizes[time] == SKIPPED))
+    if step.over and view.run.batch:
+        return credits, ["added to the batch"]
     if step.over and step.count:
         skips = any(credit.skipped for credit in credits)
         return credits, ["returns; ✕ repeat skipped", "✕ skipped"] if skips else [
@@ -167,11 +174,11 @@ def draw_forward_view(canvas: Canvas, view: View) -> None:
     shares = forward_view(run, time)
     canvas.part(0, 0, 1).fill("│", palette.faint)
     canvas = canvas.part(1, 0).centre(canvas.width - 1, len(shares) + 2)
-    canvas.write(0, 0, " n  G(n) weight", palette.faint)
+    canvas.write(0, 0, " n  G(n)  weight", palette.faint)
     for y, share in enumerate(shares, 1):
         canvas.write(0, y, [(f"{share.n:>2} ", palette.muted), (f"{short(share.n_step_return, 5):>5} ", PLAIN)])
-        canvas.write(9, y, f"{short(share.weight, 4):<4}", palette.muted)
-        draw_bar(canvas.part(13, y), share.weight, SCALE, palette.blue)
+        canvas.write(10, y, f"{short(share.weight, 3):<3}", palette.muted)
+        draw_bar(canvas.part(14, y), share.weight, SCALE, palette.blue)
     total = short(sum(share.n_step_return * share.weight for share in shares), 6)
     state = view.world.states[run.model.state_of[run.agent.pairs[time]]][:5]
     line = canvas.first_fitting([f"Gλ({state}) = {total}", f"Gλ = {total}", total])

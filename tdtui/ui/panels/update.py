@@ -11,25 +11,29 @@ from tdtui.drawing.working.notes import DETAIL, ESSENTIAL, aside
 from tdtui.ui.box import Box
 from tdtui.ui.view import View
 
+NARROW = 50
+
 
 def draw(box: Box, view: View) -> None:
-    canvas, desk = box.padded, view.desk
+    narrow_panel, desk = box.inner.width < NARROW, view.desk
+    canvas = box.inner if narrow_panel else box.padded
     if desk.zoomed:
         notes = notes_of(view, desk.scroll + 2 * canvas.height)
         desk.scroll = max(0, min(desk.scroll, len(notes) - canvas.height // 2))
         notes = [note._replace(need=ESSENTIAL) for note in notes[desk.scroll :]]
     else:
         notes = notes_of(view, canvas.height + 8)
+    notes = [note.tightened() for note in notes] if narrow_panel else notes
     rows, missing = fitted(canvas, notes, view.phase)
 
-    # The diagram goes beside the text or below it, if that costs no line that matters.
+    # The diagram goes beside the text or below it, wherever that is clear.
     narrow = canvas.part(0, 0, canvas.width - backups.WIDTH - 1)
-    beside, missing_beside = fitted(narrow, notes, view.phase)
-    if canvas.height - len(rows) > backups.HEIGHT and len(beside) > len(rows):
+    clear = [canvas.measure(row) <= narrow.width for row in rows] + [True] * (canvas.height - len(rows))
+    tops = [top for top in range(canvas.height - backups.HEIGHT + 1) if all(clear[top : top + backups.HEIGHT])]
+    if tops and narrow.width >= 40:
+        backups.draw_backup(canvas.part(narrow.width + 1, tops[0], height=backups.HEIGHT), view.settings)
+    elif canvas.height - len(rows) >= backups.HEIGHT:
         backups.draw_backup(canvas.part(0, len(rows)), view.settings)
-    elif canvas.height >= backups.HEIGHT and narrow.width >= 56 and missing_beside <= missing:
-        backups.draw_backup(canvas.part(narrow.width + 1, 0, height=max(backups.HEIGHT, len(beside))), view.settings)
-        rows = beside
     for y, row in enumerate(rows):
         canvas.write(0, y, row)
     draw_captions(box, view, missing)
@@ -69,7 +73,7 @@ def fitted(canvas: Canvas, notes: list[Note], phase: Phase | None) -> tuple[list
     """The rows to show, and how many lines that matter were left out."""
     kept: dict[int, list[Line]] = {}
     room, full = canvas.height, set()
-    for index in sorted(range(len(notes)), key=lambda index: notes[index].need):
+    for index in sorted(range(len(notes)), key=lambda index: (notes[index].need, notes[index].phase is Phase.MOVE)):
         note = notes[index]
         if room and (note.need, note.phase) not in full:
             rows = canvas.wrap(note.line(canvas.palette, phase))
@@ -90,7 +94,10 @@ def draw_captions(box: Box, view: View, missing: int) -> None:
     elif timeline.rewound:
         behind = counted(timeline.history.furthest - timeline.tick, "step")
         box.caption([[(f"rewound {behind}", palette.violet.strong)], [("rewound", palette.violet.strong)]], top=True)
-    if view.record not in timeline.due and not view.record.halted and view.phase is None:
+    if cut := view.run.step.cut_episodes:
+        wordings = (f"{counted(cut, 'episode')} cut short", f"{cut:,} cut")
+        box.caption([[(wording, palette.orange)] for wording in wordings], left=True)
+    if view.phase is None and view.record.step.episodes > timeline.episodes:
         box.caption(["waiting for the other learner", "waiting"], left=True)
     if missing:
         box.caption(["↑ ↓ scroll"] if desk.zoomed else ["more: Tab to here, then z", "more: z"])

@@ -31,7 +31,7 @@ def draw(box: Box, view: View) -> None:
         draw_legend(box, view)
     elif world.picture == "chain" and not view.learns_q:
         truth: Line = [("  ─ exact", box.palette.faint)] if view.shown.truth is not None else []
-        box.caption([[(f"● {showing}", box.palette.teal), *truth]])
+        box.caption([[(f"─ {showing}", box.palette.teal), *truth]])
     else:
         box.caption(["* greedy  · never tried" if view.learns_q else "· never updated"])
 
@@ -55,8 +55,10 @@ def headings(view: View, every_action: bool) -> list[Wording]:
 def draw_legend(box: Box, view: View) -> None:
     shown, palette = view.shown, box.palette
     box.caption([shown.scale.legend(palette, cells) for cells in (12, 6, 3)])
-    marks = ["≠ differ"] if view.differs is not None and view.differs.any() else []
+    if view.differs is not None and view.differs.any():
+        box.caption([[("differs", palette.muted._replace(underline=True))]], left=True)
     graded = shown.table[view.graded]
+    marks = ["• greedy"] * (view.learns_q and not view.world.grid)
     marks += ["! off scale"] * (shown.scale.beyond(graded.min()) or shown.scale.beyond(graded.max()))
     marks += ["· untried"] * (shown.tried is not None and not shown.tried[view.graded].all())
     box.caption(["  ".join(marks[:count]) for count in range(len(marks), 0, -1)], left=True)

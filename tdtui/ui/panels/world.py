@@ -8,6 +8,6 @@ PICTURES = {"grid": gridworld.draw, "blackjack": cards.draw, "chain": trails.dra
 
 
 def draw(box: Box, view: View) -> None:
-    PICTURES.get(view.world.picture, trails.draw_episode)(box, view)
+    PICTURES.get(view.world.picture, trails.draw_recording if view.world.recording else trails.draw_graph)(box, view)
     name, seed = view.world.name, f"seed {view.settings.seed}"
     box.caption([name] if view.world.recording else [f"{name} · {seed}", seed], top=True)

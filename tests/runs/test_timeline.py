@@ -1,0 +1,152 @@
+"""However a moment is reached, it must be the same moment."""
+
+import random
+from contextlib import suppress
+
+import numpy as np
+import pytest
+
+from tdtui.errors import Failure
+from tdtui.learning.choosing import amend
+from tdtui.learning.methods import METHODS
+from tdtui.runs import checkpoints, saving, timeline
+from tdtui.runs.live import LiveRun
+from tdtui.runs.timeline import Change, Goal, Timeline
+from tdtui.worlds.editing import edit_cell
+from tdtui.worlds.world import NONE
+from tests.support import settings_for, trained, world_named
+
+LEARNERS = [
+    *((f"algo={name}",) for name in METHODS),
+    ("algo=sarsa lambda=0.8 trace=dutch",),
+    ("algo=qlearning lambda=0.8 epsilon=1/k",),
+    ("algo=expected-sarsa n=3 alpha=1/n",),
+    ("algo=mc visits=first alpha-decay=0.9",),
+    ("algo=td batch=true",),
+    ("algo=lambda-return lambda=0.5 policy=optimal",),
+    ("algo=sarsa", "algo=qlearning"),
+    ("algo=td lambda=0.5", "algo=mc batch=true"),
+]
+
+
+def begin(name, learners):
+    world = world_named(name)
+    return Timeline.begin(world, [settings_for(world, text) for text in learners])
+
+
+def state_of(run):
+    frozen = run.freeze()
+    tables = {name: table.tolist() for name, table in frozen.tables.items()}
+    return frozen.step, frozen.drawn, tables, frozen.settings, frozen.stepped_with, frozen.world.grid
+
+
+def past_of(line):
+    pasts = [one.until(run.step.episodes) for one, run in zip(line.history.chronicles, line.runs, strict=True)]
+    return [(past.marks, [(episodes, values.tolist()) for episodes, values in past.snapshots]) for past in pasts]
+
+
+def played_straight(name, learners, script, last):
+    """A step at a time on bare runs: no checkpoint, no log, no slices."""
+    runs = [LiveRun(run.world, run.settings) for run in begin(name, learners).runs]
+    for tick in range(last + 1):
+        deeds = [deed for at, deed in script if at == tick]
+        drive = next((deed for deed in deeds if type(deed) is tuple), None)
+        level = min(run.step.episodes for run in runs)
+        for run in runs:
+            if tick and run.step.episodes == level:
+                run.drive(*drive) if drive else run.advance(run.step.count + 1)
+        for deed in deeds:
+            if isinstance(deed, Change):
+                runs[deed.learner].change(deed.settings, deed.names)
+            elif deed is not drive:
+                for run in runs:
+                    run.move_to(deed)
+    return runs
+
+
+def random_edit(rng, line):
+    if rng.random() < 0.5:
+        learner, name = rng.randrange(len(line.runs)), rng.choice(["alpha", "gamma", "epsilon", "lambda"])
+        settings = amend(line.world, line.runs[learner].settings, {name: rng.choice(["0", "0.3", "0.9"])})
+        return Change(learner, settings, (name,))
+    row, column, kind = rng.randrange(3), rng.randrange(4), rng.choice(["wall", "floor", "goal", "start", "hole", None])
+    agents = [NONE if run.step.over else run.step.next_state for run in line.runs]
+    return [edit_cell(line.world, row, column, kind, None if kind else 2.0, agent) for agent in agents][-1]
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("learners", LEARNERS, ids=" vs ".join)
+def test_any_history_equals_the_same_played_straight(learners, seed, tmp_path, monkeypatch):
+    monkeypatch.setattr(timeline, "CHECKPOINT_EVERY", 0.0002)
+    monkeypatch.setattr(checkpoints, "BUDGET", 150_000)
+    learners = [f"{text} max-steps=12 seed={seed}" for text in learners]
+    rng, line, script = random.Random(seed), begin("4x3", learners), []
+    for _ in range(40):
+        deed = rng.choice(["step", "step", "tick", "episode", "edit", "drive", "save"])
+        if deed == "step":
+            line.advance(Goal(tick=line.tick + rng.choice([1, 5, 40])))
+        elif deed == "tick":
+            line.advance(line.head_for_tick(rng.randint(max(0, line.tick - 30), line.history.furthest)))
+        elif deed == "episode":
+            line.advance(line.head_for_episode(max(0, line.episodes + rng.randint(-2, 1))))
+        elif deed == "save":
+            saving.save(line, tmp_path / "run.json")
+            line = saving.load(tmp_path / "run.json")
+        elif deed == "edit":
+            with suppress(Failure):
+                line.edit(edit := random_edit(rng, line))
+                script = [*(done for done in script if done[0] <= line.tick), (line.tick, edit)]
+        elif not line.runs[0].settings.method.sweeps:
+            actions = rng.randrange(4), rng.randrange(-1, 4)
+            script = [*(done for done in script if done[0] <= line.tick), (line.tick + 1, actions)]
+            line.drive(*actions)
+    for tick in (line.tick, line.history.furthest, line.tick // 2):
+        line.advance(line.head_for_tick(tick))
+        straight = played_straight("4x3", learners, script, tick)
+        assert list(map(state_of, line.runs)) == list(map(state_of, straight))
+
+    # The curves, too, are those of a run that never looked back.
+    fresh = begin("4x3", learners)
+    for tick, deed in (done for done in script if done[0] <= line.tick):
+        fresh.advance(Goal(tick=tick - (type(deed) is tuple)))
+        fresh.drive(*deed) if type(deed) is tuple else fresh.edit(deed)
+    fresh.advance(Goal(tick=line.tick))
+    assert past_of(line) == past_of(fresh)
+
+
+@pytest.mark.parametrize("text", ["algo=qlearning", "algo=sarsa lambda=0.9", "algo=double-q"])
+def test_a_live_run_in_any_slices_is_the_headless_run(text):
+    line, rng, headless = begin("cliff", [text]), random.Random(0), trained("cliff", text, episodes=60)
+    while line.episodes < 60:
+        line.advance(Goal(tick=line.tick + rng.choice([1, 7, 900]), episodes=60), seconds=rng.choice([1e-5, 1]))
+    assert (line.tick, line.runs[0].agent.values) == (headless.step.count, headless.agent.values)
+
+
+def test_two_learners_stay_level_and_each_runs_as_it_would_alone():
+    line = begin("cliff", ["algo=sarsa", "algo=qlearning"])
+    while line.episodes < 20:
+        line.advance(Goal(tick=line.tick + 13, episodes=20))
+        assert abs(line.runs[0].step.episodes - line.runs[1].step.episodes) <= 1
+    for run, text in zip(line.runs, ["algo=sarsa", "algo=qlearning"], strict=True):
+        assert run.agent.values == trained("cliff", text, episodes=20).agent.values
+
+
+def test_two_predictors_get_the_same_transitions():
+    line = begin("blackjack", ["algo=td", "algo=mc"])
+    for tick in range(1, 300):
+        line.advance(Goal(tick=tick))
+        assert len({(run.step.count, run.step.pair, run.step.next_state) for run in line.runs}) == 1
+
+
+def test_a_long_history_is_thinned_and_still_exact(monkeypatch):
+    monkeypatch.setattr(checkpoints, "BUDGET", 200_000)
+    monkeypatch.setattr(timeline, "CHECKPOINT_EVERY", 0.001)
+    line = begin("walk", ["algo=td"])
+    line.advance(Goal(episodes=20_000))
+    marks = line.history.chronicles[0].marks
+    assert sum(checkpoint.size for checkpoint in line.history.checkpoints.kept) <= 200_000
+    assert len(marks) < 4000
+    line.advance(line.head_for_episode(7777))
+    headless = trained("walk", "algo=td", episodes=10_000, episodes_kept=10_000)
+    assert line.runs[0].agent.values == trained("walk", "algo=td", episodes=7777).agent.values
+    assert (10_000, headless.step.count, np.sum(headless.agent.returns)) in marks

@@ -1,0 +1,66 @@
+"""The bytes in both directions: cutting input into keys, and turning one frame into the next."""
+
+import random
+
+import pyte
+import pytest
+
+from tdtui.drawing.canvas import Canvas
+from tdtui.drawing.palette import PLAIN, Palette
+from tdtui.ui.link import Link
+from tdtui.ui.painting import difference
+from tdtui.ui.sieve import Sieve
+
+PIECES = ["s", "ε", "\x1b[A", "\x1bOP", "\x1b[<0;10;5M", "\x1b[1;7R", "\x1b[200~a\x1b[Ab\x1b[201~", "\x1b]11;x\x07"]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_input_is_the_same_however_the_link_splits_it(seed):
+    rng, sieve = random.Random(seed), Sieve()
+    pieces = rng.choices(PIECES, k=30)
+    data, found = "".join(pieces).encode(), []
+    while data:
+        size = rng.randint(1, 6)
+        found += sieve.feed(data[:size])
+        data = data[size:]
+    assert found == pieces
+
+
+def test_escape_alone_before_a_key_and_split_from_its_sequence():
+    sieve = Sieve()
+    assert sieve.feed(b"\x1bq\x1b") == ["\x1b", "q"]
+    assert sieve.give_up() == ["\x1b"]
+    assert sieve.feed(b"[A") == ["\x1b[A"]  # not the key that raises α
+
+
+def test_frames_wait_for_the_terminal_and_keys_wait_less():
+    link = Link()
+    link.send(3000)
+    link.hear(2)
+    assert link.wait(for_a_key=False) == 0
+    link.send(3000)
+    link.send(3000)
+    assert link.wait(for_a_key=False) > 1
+    assert link.wait(for_a_key=True) == 0
+    link.hear(4)  # the answer before this one was lost
+    assert link.wait(for_a_key=False) == 0
+    assert not link.expects_an_answer
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_differences_rebuild_each_frame_wide_characters_included(seed):
+    rng, palette = random.Random(seed), Palette()
+    emulator, shown = pyte.Screen(20, 3), Canvas(20, 3, palette)
+    stream = pyte.Stream(emulator)
+    for _ in range(30):
+        frame = Canvas(20, 3, palette)
+        for _ in range(8):
+            frame.write(
+                rng.randrange(20),
+                rng.randrange(3),
+                rng.choice(["ab", "状態", "→", "\x1b[2J"]),
+                rng.choice([PLAIN, palette.agent]),
+            )
+        stream.feed(difference(shown, frame))
+        assert [[emulator.buffer[y][x].data for x in range(20)] for y in range(3)] == frame.chars
+        shown = frame

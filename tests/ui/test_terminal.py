@@ -1,0 +1,197 @@
+"""The real program on a real pseudo-terminal."""
+
+import re
+import signal
+import subprocess
+import sys
+import termios
+
+import pytest
+
+from tdtui.runs import saving
+from tdtui.ui import screen
+from tests.desks import desk_with, text_of
+from tests.support import trained
+from tests.terminal import TDTUI, Terminal
+
+PAUSED = [*TDTUI, "--paused", "--seed", "1"]
+CRASHING = """
+import sys
+from tdtui.cli.main import main
+from tdtui.runs.timeline import Timeline
+Timeline.advance = lambda *arguments: 1 / 0
+sys.exit(main(sys.argv[1:]))
+"""
+
+
+def assert_restored(terminal):
+    assert termios.tcgetattr(terminal.slave) == terminal.modes_before
+    for mode in (b"1049", b"1000", b"1006", b"2004"):
+        assert terminal.received.rfind(b"?" + mode + b"l") > terminal.received.rfind(b"?" + mode + b"h")
+    assert terminal.received.rfind(b"?25h") > terminal.received.rfind(b"?25l")
+    assert b"Traceback" not in terminal.received
+
+
+def test_the_terminal_shows_exactly_the_frame_after_a_burst_of_keys():
+    with Terminal(PAUSED) as terminal:
+        terminal.wait_for("paused")
+        terminal.send("SSLLEj12\rsss.\x1b[A\x1b\x1bOP\x1b\tzzb")
+        desk = desk_with(keys="S S L L E j '12 enter s s s . up escape f1 escape tab z z b")
+        terminal.wait_for(lambda: terminal.text == text_of(desk))
+        frame = screen.draw(desk)
+        shown = [
+            [(cell.bold, cell.reverse, cell.bg != "default") for _, cell in sorted(terminal.screen.buffer[y].items())]
+            for y in range(24)
+        ]
+        assert shown == [[(ink.bold, ink.reverse, bool(ink.back)) for ink in row] for row in frame.inks]
+        terminal.send("q")
+        assert terminal.exit_code() == 0
+        assert_restored(terminal)
+
+
+@pytest.mark.parametrize("answers", [True, False])
+def test_a_run_at_max_speed_is_the_headless_run_and_is_kept(answers):
+    with Terminal([*TDTUI, "--speed", "max", "--seed", "1"], answers=answers) as terminal:
+        terminal.wait_for(lambda: (terminal.counter("episode") or 0) > 100)
+        terminal.send(" S")
+        terminal.wait_for("paused")
+        terminal.send("\x03")
+        assert terminal.exit_code() == 0
+    kept = saving.load(saving.last_run_path())
+    assert kept.runs[0].agent.values == trained("cliff", "seed=1", episodes=kept.episodes).agent.values
+
+
+def test_no_frame_is_sent_while_paused_or_while_the_last_is_on_its_way():
+    with Terminal(PAUSED) as terminal:
+        terminal.wait_for("paused")
+        terminal.send("s")
+        terminal.wait_for("step 1")
+        while terminal.read(0.3):
+            pass
+        assert terminal.read(0.5) == 0
+        terminal.screen.write_process_input = lambda reply: None  # the link stalls
+        terminal.send("+" * 20 + " ")
+        before = len(terminal.received)
+        for _ in range(30):
+            terminal.read(0.03)
+        assert len(terminal.received) - before < 12_000
+
+
+def test_stray_bytes_do_nothing():
+    noise = [
+        b"\xe9",
+        b"\xff\xfe\x00",
+        b"\x1b[M qr",
+        b"\x1b[M \xc8\xe9",
+        b"\x1b[?1;2c",
+        b"\x1b[>0;95;0q",
+        b"\x1b[99999999u",
+    ]
+    noise += [
+        b"\x1b]11;rgb:eeee/aaaa/eeee\x07",
+        b"\x1b[200~rq\x1b[201~",
+        b"\x1b[<0;999;999M",
+        b"\x1b[12;40R",
+        b"\x1bP1$rq\x1b\\",
+    ]
+    with Terminal(PAUSED) as terminal:
+        terminal.wait_for("paused")
+        terminal.send(b"s" + b"".join(noise) + b"s")
+        terminal.wait_for(lambda: terminal.text == text_of(desk_with(keys="s s")))
+
+
+def test_resizing_and_the_mouse():
+    with Terminal(PAUSED, env={"COLUMNS": "100", "LINES": "50"}) as terminal:
+        terminal.wait_for("paused")
+        terminal.send("\x1b[<0;14;24M\x1b[<0;14;24m")
+        terminal.wait_for("step 1")
+        terminal.resize(40, 10)
+        terminal.wait_for("too small")
+        terminal.resize(140, 42)
+        terminal.wait_for(lambda: terminal.text == text_of(desk_with(keys="s", size=(140, 42))))
+
+
+@pytest.mark.parametrize("controlling", [True, False])
+def test_a_hang_up_ends_it_and_open_carries_on(controlling):
+    with Terminal(PAUSED, controlling=controlling) as terminal:
+        terminal.wait_for("paused")
+        terminal.send("sss")
+        terminal.wait_for("step 3")
+        terminal.hang_up()
+        assert terminal.process.wait(30) == 128 + signal.SIGHUP
+    with Terminal([*TDTUI, "open"]) as terminal:
+        terminal.wait_for(lambda: terminal.text == text_of(desk_with(keys="s s s")))
+
+
+def test_sigterm_restores_the_terminal():
+    with Terminal(TDTUI) as terminal:
+        terminal.wait_for(lambda: terminal.counter("step"))
+        terminal.process.terminate()
+        assert terminal.exit_code() == 128 + signal.SIGTERM
+        assert_restored(terminal)
+
+
+@pytest.mark.parametrize("flags", [["--paused"], []], ids=["at a key", "in the worker"])
+def test_a_crash_restores_the_terminal_and_is_one_line(flags):
+    with Terminal([sys.executable, "-c", CRASHING, *flags]) as terminal:
+        if flags:
+            terminal.wait_for("paused")
+            terminal.send("s")
+        assert terminal.exit_code() == 1
+        assert_restored(terminal)
+        assert b"tdtui: ZeroDivisionError" in terminal.received
+
+
+def test_a_late_reply_is_not_left_for_the_shell():
+    with Terminal(["sh", "-c", '"$@"; echo over; read line; echo "got:$line:"', "sh", *PAUSED]) as terminal:
+        terminal.wait_for("paused")
+        terminal.send("s")
+        terminal.wait_for("step 1")
+        late = []
+        terminal.screen.write_process_input = late.append
+        terminal.send("s")
+        terminal.wait_for(lambda: late and terminal.counter("step") == 2)
+        terminal.send("q")
+        for _ in range(10):
+            terminal.read()
+        terminal.send("".join(late))
+        terminal.wait_for(lambda: b"over" in terminal.received)
+        terminal.send("\n")
+        terminal.wait_for(lambda: b"got::" in terminal.received)
+
+
+@pytest.mark.parametrize(
+    ("env", "used", "unused"),
+    [
+        ({"COLORTERM": "truecolor"}, rb"48;2;", rb"Traceback"),
+        ({}, rb"48;5;", rb"[34]8;2;"),
+        ({"TERM": "xterm"}, rb"[\[;]36[;m]", rb"[34]8;[25];"),
+        ({"NO_COLOR": "1"}, "▓".encode(), rb"\x1b\[(\d+;)*([349][0-8]|10[0-7])[;m]"),
+        ({"LC_ALL": "", "LANG": "C"}, rb"eps 0\.10|eps ", rb"[\x80-\xff]"),
+    ],
+    ids=["truecolor", "256", "16", "none", "ascii"],
+)
+def test_each_terminal_gets_only_what_it_can_show(env, used, unused):
+    with Terminal([*PAUSED, "--no-mouse"], env=env) as terminal:
+        terminal.wait_for("paused")
+        terminal.send("j50\r")
+        terminal.wait_for(lambda: terminal.counter("episode") == 50 and re.search(used, terminal.received))
+        assert not re.search(unused, terminal.received)
+        assert b"?1000h" not in terminal.received
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ([], "tdtui train"),
+        (["--epsilon", "2"], "from 0 to 1"),
+        (["--algo", "qlearn"], "qlearning"),
+        (["--speed", "0"], "--speed must be"),
+        (["--vs", "--alpah 1"], "did you mean 'alpha'"),
+        (["open"], "no last run"),
+    ],
+)
+def test_bad_starts_exit_2_with_one_line(flags, message):
+    done = subprocess.run([*TDTUI, *flags], capture_output=True, text=True, stdin=subprocess.DEVNULL)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert message in done.stderr
