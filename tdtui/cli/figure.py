@@ -9,7 +9,7 @@ from tdtui.cli.arguments import Parser, asked_settings
 from tdtui.cli.data import listed, print_csv, print_json
 from tdtui.cli.listing import figures, print_sections
 from tdtui.cli.page import page_of
-from tdtui.cli.running import add_run_flags, count_of, engine_of, run_with_progress
+from tdtui.cli.running import add_run_flags, check_writable, count_of, engine_of, run_with_progress
 from tdtui.drawing.chart import Chart
 from tdtui.errors import BadInput, unknown
 from tdtui.figures.book import FIGURES
@@ -18,6 +18,7 @@ from tdtui.figures.plate import Plate
 from tdtui.figures.svg import svg_of
 from tdtui.files import writing
 
+TALL = 34  # rows that hold blackjack's tables one above the other
 EXAMPLES = """examples:
   tdtui figure                         list the figures
   tdtui figure cliff --runs 1000
@@ -43,11 +44,12 @@ def main(arguments: Sequence[str]) -> None:
     run = partial(run_with_progress, engine=engine_of(options))
     request = Request(asked_settings(options), count_of(options, "runs"), count_of(options, "episodes"), run)
     if options.svg:
-        with writing(options.svg) as stream:
-            stream.write(svg_of(figure.make(request)))
-        return
+        check_writable(options.svg)
     plate = figure.make(request)
-    if options.json:
+    if options.svg:
+        with writing(options.svg) as stream:
+            stream.write(svg_of(plate))
+    elif options.json:
         series = {c.name: {"x": listed(c.x), "mean": listed(c.mean), "stderr": listed(c.stderr)} for c in plate.curves}
         print_json({"settings": plate.settings, "runs": plate.runs, "series": series})
     elif options.csv:
@@ -74,7 +76,7 @@ def show(plate: Plate, ascii_only: bool) -> None:
         if plate.charts:
             page.charts([without_bands(chart) for chart in plate.charts])
         if plate.pictures:
-            page.pictures(plate.pictures)
+            page.pictures(plate.pictures, stacked=not plate.charts and page.console.height >= TALL)
         if plate.table:
             page.table(plate.table)
         for note in plate.notes:

@@ -1,8 +1,11 @@
 """The flags of commands that make many runs, and the progress that they show meanwhile."""
 
 import argparse
+import os
+import signal
 import sys
 import time
+from pathlib import Path
 
 from tdtui.cli.arguments import Parser
 from tdtui.errors import BadInput, Failure, unknown
@@ -47,6 +50,15 @@ def engine_of(options: argparse.Namespace) -> str:
     return engine
 
 
+def check_writable(path: Path) -> None:
+    """Better found before a long run than after it."""
+    folder = path.resolve().parent
+    if path.is_dir():
+        raise BadInput(f"cannot write {path}: it is a folder, so add a file's name")
+    if not (path.exists() or (folder.is_dir() and os.access(folder, os.W_OK))):
+        raise Failure(f"cannot write {path}: its folder is missing or read-only")
+
+
 def time_left(seconds: float) -> str:
     amount, unit = (
         (seconds, "s") if seconds < 100 else (seconds / 60, "min") if seconds < 6000 else (seconds / 3600, "h")
@@ -83,9 +95,16 @@ class Progress:
 
 
 def run_with_progress(experiment: Experiment, engine: str, stop_at_divergence: bool = False) -> Results:
-    progress = Progress(experiment)
+    progress, on_interrupt = Progress(experiment), signal.getsignal(signal.SIGINT)
+
+    def leave_at_once(*_: object) -> None:
+        progress.show("")
+        os._exit(130)
 
     def report(results: Results) -> None:
+        if results.activity != progress.activity:
+            # A KeyboardInterrupt raised inside the compiler can be swallowed, or crash it.
+            signal.signal(signal.SIGINT, leave_at_once if results.activity == "compiling" else on_interrupt)
         if stop_at_divergence and (reason := results.tallies[0].divergence):
             raise Failure(reason)
         progress.update(results)
@@ -93,4 +112,5 @@ def run_with_progress(experiment: Experiment, engine: str, stop_at_divergence: b
     try:
         return run_many(experiment, engine, report=report)
     finally:
+        signal.signal(signal.SIGINT, on_interrupt)
         progress.show("")

@@ -1,15 +1,16 @@
 """`tdtui train`: learn without the screen."""
 
 import argparse
+import sys
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from tdtui.cli.arguments import WORLD_HELP, Parser, asked_settings
 from tdtui.cli.data import by_name, listed, print_csv, print_json
-from tdtui.cli.running import add_run_flags, count_of, engine_of, run_with_progress
+from tdtui.cli.running import add_run_flags, check_writable, count_of, engine_of, run_with_progress
 from tdtui.errors import BadInput, Failure
 from tdtui.figures.wording import settings_json
 from tdtui.files import writing
@@ -19,6 +20,7 @@ from tdtui.runs.log import write_log
 from tdtui.runs.measures import ERROR, LENGTH, RETURN
 from tdtui.runs.sweep import Sweep, read_sweep
 from tdtui.worlds.catalog import load_world
+from tdtui.worlds.limits import MAX_ROWS
 
 EPISODES = 500
 EXAMPLES = """examples:
@@ -48,15 +50,13 @@ def main(arguments: Sequence[str]) -> None:
         from tdtui.cli import summary  # drawing takes a while to import
 
         experiment = summary.with_its_measures(experiment)
-    with ExitStack() as stack:
-        # Opened first, so that a path that cannot be written is found before a long run and not after it.
-        log = options.log and stack.enter_context(writing(checked_log(options, experiment)))
-        tallies = run_with_progress(experiment, engine, stop_at_divergence=not sweep).tallies
-        if log:
-            separator = "\t" if options.log.suffix.lower() == ".tsv" else ","
-            write_log(log, experiment.world, experiment.settings[0], experiment.episodes, separator)
+    if options.log:
+        check_log(options, experiment)
+    tallies = run_with_progress(experiment, engine, stop_at_divergence=not sweep).tallies
     if all(tally.diverged for tally in tallies):
         raise Failure(tallies[0].divergence)
+    if options.log:
+        save_log(options.log, experiment)
     if options.json:
         print_json(sweep_json(experiment, tallies, sweep) if sweep else run_json(experiment, tallies[0]))
     elif options.csv:
@@ -77,7 +77,7 @@ def experiment_of(options: argparse.Namespace, sweep: Sweep | None) -> Experimen
     return Experiment(world, each, runs, episodes, measures, greedy=not options.csv)
 
 
-def checked_log(options: argparse.Namespace, experiment: Experiment) -> Path:
+def check_log(options: argparse.Namespace, experiment: Experiment) -> None:
     log: Path = options.log
     if options.sweep:
         raise BadInput("--log writes one run's steps: leave out --sweep")
@@ -86,7 +86,15 @@ def checked_log(options: argparse.Namespace, experiment: Experiment) -> Path:
     with suppress(OSError):  # one of them is not a file
         if log.samefile(options.world.strip()):
             raise BadInput(f"--log {log} would overwrite the world that is being read: choose another name")
-    return log
+    check_writable(log)
+
+
+def save_log(path: Path, experiment: Experiment) -> None:
+    separator = "\t" if path.suffix.lower() == ".tsv" else ","
+    with writing(path) as stream:
+        steps = write_log(stream, experiment.world, experiment.settings[0], experiment.episodes, separator)
+    if steps > MAX_ROWS:
+        print(f"tdtui: the log has over {MAX_ROWS:,} steps, too many to read back as a world", file=sys.stderr)
 
 
 def run_json(experiment: Experiment, tally: Tally) -> dict[str, Any]:

@@ -45,7 +45,7 @@ FIGURES = {figure.name: figure for figure in (
     ),
     Figure(
         "step-size", "A constant α stops improving, and 1/n does not", runs=100, episodes=2000,
-        world="walk", base="algo=mc visits=first", lines=("", "alpha=0.02", "alpha=1/n"), label="α = {alpha}",
+        world="walk", base="algo=mc visits=first", lines=("", "alpha=0.02", "alpha=1/n"), label="{title}, α = {alpha}",
         measures=(ERROR, FINAL_ERROR), frame=Chart((), x_label="episode", y_label="RMS error", log_x=True, log_y=True),
         extras=(extras.summary_table,),
     ),
@@ -57,14 +57,14 @@ FIGURES = {figure.name: figure for figure in (
     Figure(
         "n-step", "n-step TD's early error against α (Figure 7.2)", runs=30, episodes=10,
         world="walk19", lines=[f"n={n}" for n in (1, 2, 4, 8, 16, 32, 64)], label="n = {n}", sweep=ALPHAS,
-        measures=(MEAN_ERROR,), frame=Chart((), x_label="α", y_label="RMS error", y_range=(0.25, 0.55)),
+        measures=(MEAN_ERROR,), frame=Chart((), x_label="α", y_label="RMS error", y_range=(0.24, 0.55)),
         extras=(extras.lowest_point,),
     ),
     Figure(
-        "lambda", "The λ-return beside TD(λ): error against α (Figure 12.6)", runs=20, episodes=10,
+        "lambda", "Forward λ-return beside backward TD(λ) (Figure 12.6)", runs=20, episodes=10,
         world="walk19", lines=[f"algo={algo} lambda={lam}" for algo in ("lambda-return", "td") for lam in LAMBDAS],
         label="λ = {lambda}", panel="{method}", sweep=ALPHAS, measures=(MEAN_ERROR,),
-        frame=Chart((), x_label="α", y_label="RMS error", y_range=(0.25, 0.55)), extras=(extras.lowest_point,),
+        frame=Chart((), x_label="α", y_label="RMS error", y_range=(0.24, 0.55)), extras=(extras.lowest_point,),
     ),
     Figure(
         "traces", "One reward in a maze, with and without traces", runs=200, episodes=30,

@@ -58,7 +58,7 @@ class Figure:
     runs: int  # few enough to take only seconds when interpreted
     episodes: int = 0
     world: str = ""
-    base: str = ""  # settings as `name=value` words; the user's flags replace them
+    base: str = ""  # settings as `name=value` words; they give way to the user's flags
     lines: Sequence[str] = ("",)  # how each curve's settings differ
     label: str = "{title}"  # filled in from each curve's settings
     panel: str = ""  # the same, to split the curves among charts
@@ -83,7 +83,7 @@ class Figure:
         lines = [words(line) for line in self.lines]
         asked = request.seeded
         overruling = {name: value for name, value in asked.items() if all(name in line for line in lines)}
-        return list(dict.fromkeys(resolve(world, words(self.base) | asked | line | overruling) for line in lines))
+        return list(dict.fromkeys(resolve(world, asked | line | overruling, words(self.base)) for line in lines))
 
     def experiment(self, world: World, settings: Sequence[Settings], request: Request) -> Experiment:
         runs, episodes = request.runs or self.runs, request.episodes or self.episodes

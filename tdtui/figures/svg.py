@@ -7,7 +7,6 @@ from itertools import pairwise
 import numpy as np
 
 from tdtui.drawing.axes import make_axis
-from tdtui.drawing.numbers import short
 from tdtui.drawing.palette import Palette, lightness
 from tdtui.drawing.series import Chart, Series
 from tdtui.drawing.sheets import sheets
@@ -105,7 +104,7 @@ def chart_parts(chart: Chart, left: float, right: float) -> Iterator[str]:
         x, y = across(series.x[kept]), down(series.y[kept])
         if series.band:
             lower, upper = (down(edge[kept]) for edge in series.band)
-            known = ~np.isnan(y)
+            known = (y >= TOP) & (y <= BOTTOM)  # far off the chart, a huge error would reach back into it
             outline = line_path(np.r_[x[known], x[known][::-1]], np.r_[lower[known], upper[known][::-1]])
             yield f'<path d="{outline}" fill="{colour}" fill-opacity="0.16"/>'
         yield stroke(line_path(x, y), colour, 2.2)
@@ -155,4 +154,4 @@ def table_parts(pictures: list[Picture]) -> Iterator[str]:
                     yield text(x - 4, y + height - 4, sheet.row_names[row], 11, "end")
                 yield f'<path d="M{x:.1f} {y:.1f}h{width + 0.4:.1f}v{height + 0.4:.1f}H{x:.1f}z" fill="{back}"/>'
                 ink = "black" if lightness(back) > 0.19 else "white"
-                yield text(x + width / 2, y + height - 5, short(round(value, 2), 4), 10, fill=ink)
+                yield text(x + width / 2, y + height - 5, f"{value:z.2f}", 9, fill=ink)

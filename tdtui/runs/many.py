@@ -1,15 +1,16 @@
 """Runs an experiment on every core. The results do not depend on the engine or on the number of cores."""
 
+import gc
 import os
 import time
 from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 
 from tdtui.errors import BadInput
+from tdtui.learning import assembly
 from tdtui.learning.engine import INTERPRETED
 from tdtui.runs.chunks import do_chunk, engine_named, in_slices, new_run
 from tdtui.runs.experiment import Chunk, Experiment, Results, Tally
-from tdtui.runs.loading import load_loops
 from tdtui.runs.run import can_compile
 
 ENGINES = ("auto", "python", "numba")
@@ -84,6 +85,20 @@ def seconds_an_episode(experiment: Experiment, which: int, allowed: float) -> fl
             if (took := time.perf_counter() - began) > allowed:
                 return took / max(1, index * experiment.episodes + done)
     return took / (experiment.runs * experiment.episodes)
+
+
+def load_loops(experiment: Experiment) -> None:
+    """Once here, so that the workers do not each do it."""
+    compilable = [(which, settings) for which, settings in enumerate(experiment.settings) if can_compile(settings)]
+    loops = {assembly.pieces(experiment.world, settings): which for which, settings in compilable}
+    # Numba makes a great many objects that last, and searching them for garbage would slow a short job markedly.
+    gc.disable()
+    try:
+        for which in loops.values():
+            new_run(experiment, which, engine_named("numba")).advance(steps=0)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def gather(

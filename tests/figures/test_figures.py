@@ -72,6 +72,11 @@ def test_a_flag_for_what_tells_the_lines_apart_merges_them():
     assert [curve.label for curve in made("walk", "alpha=0.2").curves] == ["TD, α = 0.2", "Monte Carlo, α = 0.2"]
 
 
+def test_a_figures_own_settings_give_way_to_a_flag():
+    assert made("step-size").settings["visits"] == "first"
+    assert made("step-size", "algo=td").curves[-1].label == "TD, α = 1/n"
+
+
 def test_a_flag_that_would_make_nonsense_is_refused():
     with pytest.raises(BadInput, match="--alpha cannot change the figure n-step"):
         made("n-step", "alpha=0.3")

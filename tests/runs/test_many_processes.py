@@ -14,7 +14,7 @@ import pytest
 from tdtui.cli import running
 from tdtui.runs.experiment import Experiment, Results
 from tdtui.runs.job import Job
-from tdtui.runs.many import cores, run_many
+from tdtui.runs.many import cores, has_numba, run_many
 from tdtui.runs.measures import ERROR
 from tests.support import settings_for, world_named
 
@@ -76,6 +76,16 @@ def test_ctrl_c_ends_everything_quietly(engine):
 def test_workers_die_with_a_killed_parent(arguments, descendants):
     with started(arguments, descendants) as process:
         process.kill()
+
+
+@pytest.mark.skipif(not has_numba(), reason="needs the extra `fast`")
+def test_ctrl_c_while_compiling_leaves_no_file(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
+    with started([*LONG_TRAINING, "--log", str(tmp_path / "log.csv")], 0) as process:
+        until((tmp_path / "cache").exists)
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(30), process.stderr.read()) == (130, b"")
+    assert [path.name for path in tmp_path.iterdir()] == ["cache"]
 
 
 def test_a_killed_worker_is_a_failure_and_not_a_hang():
