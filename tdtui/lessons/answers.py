@@ -76,17 +76,26 @@ def visited(at: Moment) -> list[int]:
 
 
 def about_changed(at: Moment) -> Iterator[Mistake]:
-    yield facts.listed(at.run, visited(at)[-1:]), "That is only the one just left."
-    yield facts.listed(at.run, visited(at)), "That is every one visited in the episode."
+    if entries := visited(at):  # a sweep visits nothing
+        yield facts.listed(at.run, entries[-1:]), "That is only the one just left."
+        yield facts.listed(at.run, entries), "That is every one visited in the episode."
     yield "none", "At least one has an error to learn from."
     yield "all of them", "An entry moves only if some error reaches it."
 
 
 def about_changes(at: Moment) -> Iterator[Mistake]:
-    yield 1, "More than the last one can learn."
-    yield len(set(visited(at))), "That is every one visited in the episode."
+    if entries := visited(at):
+        yield 1, "That is only the one just left."
+        yield len(set(entries)), "That is every one visited in the episode."
     yield 0, "At least one has an error to learn from."
     yield len(at.run.agent.values), "That is the whole table."
+
+
+def about_error_bound(at: Moment) -> Iterator[Mistake]:
+    first = facts.first_error(at.run)
+    yield first * at.run.settings.gamma, "That is after one sweep. Each sweep multiplies by γ again."
+    yield first / max(1, at.run.step.count), "The bound shrinks by a factor each sweep, not as 1/k."
+    yield 0, "Sweeps close in on the answer, but need never land on it."
 
 
 def about_route(at: Moment) -> Iterator[Mistake]:
@@ -107,6 +116,7 @@ MISTAKES: dict[str, Callable[[Moment], Iterator[Mistake]]] = {
     "lambda-return": about_lambda_return,
     "changed": about_changed,
     "changes": about_changes,
+    "error-bound": about_error_bound,
     "route": about_route,
     "exact-route": about_route,
 }

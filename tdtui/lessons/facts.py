@@ -17,7 +17,7 @@ from tdtui.worlds.world import NONE, Floats, World
 
 Value = float | str
 
-MOST_NAMED = 4
+MOST_NAMED, MOST_REWARDS = 4, 8
 NEVER = "no end of moves"
 
 
@@ -88,10 +88,13 @@ def errors(run: LiveRun, values: Floats) -> Floats:
     return np.asarray(np.abs(values - truth.exact_table(run.world, run.settings))[graded])
 
 
-def error_bound(moment: Moment) -> float:
-    run = moment.run
-    first = errors(run, assembly.initial_values(run.world, run.settings)).max()
-    return float(first * run.settings.gamma**run.step.count)
+def first_error(run: LiveRun) -> float:
+    return float(errors(run, assembly.initial_values(run.world, run.settings)).max())
+
+
+def rewards(run: LiveRun) -> str:
+    paid = run.agent.rewards[: run.step.time]
+    return ", ".join(map(number, paid[:MOST_REWARDS])) + ", ..." * (len(paid) > MOST_REWARDS)
 
 
 def share(moment: Moment) -> Share:
@@ -158,6 +161,7 @@ FACTS: dict[str, Fact] = {
     "changes": Fact(lambda at: len(changed_entries(at.run)), needs=("step",)),
     # The latest episode.
     "length": of_step(lambda run: run.step.time),
+    "rewards": of_step(rewards),
     "return": of_step(lambda run: run.step.earned),
     "n-step": Fact(lambda at: share(at).n_step_return, "count", SAMPLED),
     "weight": Fact(lambda at: float(share(at).weight), "count", SAMPLED),
@@ -180,5 +184,5 @@ FACTS: dict[str, Fact] = {
     "exact-route": Fact(lambda at: route(at.model, solution(at).q), needs=("model", "q")),
     "error": Fact(lambda at: float(np.sqrt(np.mean(errors(at.run, at.run.values) ** 2))), needs=("model",)),
     "largest-error": Fact(lambda at: float(errors(at.run, at.run.values).max()), needs=("model",)),
-    "error-bound": Fact(error_bound, needs=("model",)),
+    "error-bound": Fact(lambda at: first_error(at.run) * at.run.settings.gamma**at.run.step.count, needs=("model",)),
 }

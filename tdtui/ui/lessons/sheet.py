@@ -121,7 +121,7 @@ def draw_paper(canvas: Canvas, desk: Desk, player: "Player", blocks: list[list[L
     player.hidden_rows = max(0, len(rows) - inside.height - player.scroll)
     for y, row in enumerate(rows[player.scroll :][: inside.height]):
         x = 0
-        for text, ink in row:
+        for text, _ in row:
             if player.asking and text[1:2] == "[" and text[2:3].isdigit():  # it reaches to the next option
                 inside.part(x, y, height=1).on_click(partial(pick, desk, text[2]))
             x += inside.measure(text)
