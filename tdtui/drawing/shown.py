@@ -81,7 +81,7 @@ class Shown:
             return ""
         names = [self.world.action_name(pair) for pair in self.world.pairs(state) if self.greedy[pair]]
         glyphs = "".join(ARROWS.get(name, name[:1].upper()) for name in names)
-        fits = len(glyphs) <= max(1, room - 1)
+        fits = len(glyphs) <= max(1, room - (not ascii_only))
         if glyphs in TIES and not (fits and (ascii_only or room > 4) and len(glyphs) < 4):
             return TIES[glyphs]
         return glyphs if fits else "*"

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from rich.style import Style
 from textual import events
 from textual.app import App, ComposeResult
 from textual.geometry import Region
@@ -18,9 +19,7 @@ from textual.widget import Widget
 from tdtui.drawing.canvas import Canvas
 from tdtui.ui import screen
 from tdtui.ui.desk import Desk
-from tdtui.ui.link import Link
 from tdtui.ui.pace import FRAME_SECONDS
-from tdtui.ui.painting import difference
 
 POSIX = sys.platform != "win32"
 if POSIX:
@@ -30,20 +29,18 @@ BREATH = 0.001  # the least that the worker sleeps; with none, keys wait behind 
 
 
 class Picture(Widget):
-    """Shows the latest frame whenever Textual paints it whole: at the start, on a resize, in a screenshot."""
+    """The frame as a widget, for wherever Textual does the painting: off POSIX, and in tests."""
 
     ALLOW_SELECT = False
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, frame: Callable[[], Canvas]) -> None:
         super().__init__()
-        self.desk, self.frame = desk, Canvas(0, 0, desk.palette)
+        self._frame = frame
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        if self.size != (self.frame.width, self.frame.height):
-            self.desk.size = (self.size.width, self.size.height)
-            self.frame = screen.draw(self.desk)
-            self.desk.wake()  # drawing may have left questions for the worker
-        return [Strip(self.frame.segments(y), self.frame.width).crop(crop.x, crop.right) for y in crop.line_range]
+        frame = self._frame()
+        rows = [frame.segments(y) if y < frame.height else [] for y in crop.line_range]
+        return [Strip(row).crop_extend(crop.x, crop.right, Style()) for row in rows]
 
 
 class Debugger(App[None], inherit_bindings=False):
@@ -53,24 +50,37 @@ class Debugger(App[None], inherit_bindings=False):
 
     def __init__(self, desk: Desk, on_ending: Callable[[], object] = lambda: None) -> None:
         super().__init__(driver_class=SteadyDriver if POSIX else None, ansi_color=True)
-        self.desk, self.picture, self.on_ending = desk, Picture(desk), on_ending
+        self.desk, self.on_ending = desk, on_ending
+        self.frame = Canvas(0, 0, desk.palette)  # the latest one drawn
         self.crash: BaseException | None = None
-        self._wake = asyncio.Event()
-        self._painted_at = 0.0
+        self._picture = Picture(lambda: self.frame)
+        self._wake, self._painted_at = asyncio.Event(), 0.0
+
+    @property
+    def _steady(self) -> "SteadyDriver | None":
+        return self._driver if POSIX and isinstance(self._driver, SteadyDriver) else None
 
     def compose(self) -> ComposeResult:
-        yield self.picture
+        if not self._steady:
+            yield self._picture
+
+    def _display(self, screen: Any, renderable: Any) -> None:
+        """Textual would send the whole screen three times on each resize, whatever the link can carry."""
+        if not self._steady:
+            super()._display(screen, renderable)
 
     def on_mount(self) -> None:
-        loop, driver = asyncio.get_running_loop(), self._driver
+        loop = asyncio.get_running_loop()
         self.desk.wake = lambda: loop.call_soon_threadsafe(self._wake.set)
-        if POSIX and isinstance(driver, SteadyDriver):
+        self.desk.size = (self.size.width, self.size.height)
+        if driver := self._steady:
             driver.on_answer = self.desk.wake
             driver.on_hang_up = lambda: loop.call_soon_threadsafe(self._end, signal.SIGHUP)
             for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
                 loop.add_signal_handler(number, self._end, number)
             gc.freeze()  # or collecting all that start-up made would now and then delay a key
             sys.setswitchinterval(BREATH)
+        self._paint()
         self.run_worker(self._work(), name="learning")
 
     def _end(self, number: int) -> None:
@@ -94,12 +104,16 @@ class Debugger(App[None], inherit_bindings=False):
                 event.character if event.is_printable and event.character and event.key != "space" else event.key
             )
         elif isinstance(event, events.MouseDown) and event.button == 1:
-            desk.click(self.picture.frame, event.x, event.y)
+            desk.click(self.frame, event.x, event.y)
         elif isinstance(event, events.MouseScrollUp | events.MouseScrollDown):
             desk.press("wheel-up" if isinstance(event, events.MouseScrollUp) else "wheel-down")
         elif isinstance(event, events.Paste):
             desk.paste(event.text)
         elif not isinstance(event, events.InputEvent):
+            if isinstance(event, events.Resize):  # it also comes on waking from Ctrl+Z
+                desk.size, desk.dirty, desk.urgent = (event.size.width, event.size.height), True, True
+                if self._steady:
+                    self._steady.shown = None
             await super().on_event(event)
         if desk.urgent:
             self._wake.set()
@@ -122,17 +136,16 @@ class Debugger(App[None], inherit_bindings=False):
 
     def _paint(self) -> float:
         """Send a frame if it is time for one. Returns the seconds until it is worth trying again."""
-        driver: Any = self._driver
-        old, steady = self.picture.frame, POSIX and isinstance(driver, SteadyDriver)
-        link = driver.link if steady else Link()
-        prompt = self.desk.urgent
-        wait = max(link.wait(prompt), 0 if prompt else self._painted_at + FRAME_SECONDS - time.monotonic())
-        if wait > 0 or not old.width or (steady and driver.jammed):
-            return wait or FRAME_SECONDS
+        driver, urgent = self._steady, self.desk.urgent
+        wait = max(
+            driver.wait(urgent) if driver else 0, 0 if urgent else self._painted_at + FRAME_SECONDS - time.monotonic()
+        )
+        if wait > 0:
+            return wait
         self.desk.urgent, self._painted_at = False, time.monotonic()
-        self.picture.frame = screen.draw(self.desk)
-        if not steady:
-            self.picture.refresh()
-        elif text := difference(old, self.picture.frame):
-            driver.write(text + link.send(len(text.encode())))
+        self.frame = screen.draw(self.desk)
+        if driver:
+            driver.show(self.frame)
+        else:
+            self._picture.refresh()
         return 0.0

@@ -14,7 +14,9 @@ from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 from textual.message import Message
 
+from tdtui.drawing.canvas import Canvas
 from tdtui.ui.link import Link
+from tdtui.ui.painting import difference
 from tdtui.ui.sieve import PASTE_END, PASTE_START, Sieve
 
 CURSOR_REPORT = re.compile(r"\x1b\[\d{1,5};(\d{1,5})R")
@@ -46,6 +48,7 @@ class SteadyDriver(LinuxDriver):
         super().__init__(*arguments, **more)
         self._file = Output()  # type: ignore[assignment]
         self.link = Link()
+        self.shown: Canvas | None = None  # what is on the terminal, if that is known
         self.on_answer: Callable[[], object] = lambda: None
         self.on_hang_up: Callable[[], object] = lambda: None
 
@@ -65,10 +68,16 @@ class SteadyDriver(LinuxDriver):
         if not re.fullmatch(r"\x1b\[(\?\d+\$p|\?(1003|1004|1015)h|[<>]\d*u)", data):
             super().write(data)
 
-    @property
-    def jammed(self) -> bool:
-        """Writing more would block the app, because the terminal has stopped reading."""
-        return bool(self._writer_thread and self._writer_thread._queue.qsize() > 12)
+    def wait(self, for_a_key: bool) -> float:
+        """Seconds until a frame may be shown. Writing to a terminal that has stopped reading would block the app."""
+        jammed = self._writer_thread is not None and self._writer_thread._queue.qsize() > 20
+        return max(self.link.wait(for_a_key), 0.05 * jammed)
+
+    def show(self, frame: Canvas) -> None:
+        blank = "" if self.shown else "\x1b[0m\x1b[2J"
+        if text := blank + difference(self.shown or Canvas(frame.width, frame.height, frame.palette), frame):
+            self.write(text + self.link.send(len(text.encode())))
+        self.shown = frame
 
     def run_input_thread(self) -> None:
         sieve = Sieve()

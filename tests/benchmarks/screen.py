@@ -104,7 +104,10 @@ def flat_out():
 
 def slow_link(answers):
     """As SSH does, the link takes all that it is given, and delivers it slowly."""
-    with started("--speed", "max", answers=answers) as terminal:
+    # These settings keep every cell changing.
+    with started(
+        "--speed", "max", "--algo", "sarsa", "--lambda", "0.9", "--epsilon", "0.3", answers=answers
+    ) as terminal:
         show, queue = terminal.stream.feed, bytearray()
         terminal.stream.feed = queue.extend
         began = last = time.monotonic()

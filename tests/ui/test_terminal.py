@@ -6,6 +6,7 @@ import subprocess
 import sys
 import termios
 
+import psutil
 import pytest
 
 from tdtui.runs import saving
@@ -39,10 +40,8 @@ def test_the_terminal_shows_exactly_the_frame_after_a_burst_of_keys():
         desk = desk_with(keys="S S L L E j '12 enter s s s . up escape f1 escape tab z z b")
         terminal.wait_for(lambda: terminal.text == text_of(desk))
         frame = screen.draw(desk)
-        shown = [
-            [(cell.bold, cell.reverse, cell.bg != "default") for _, cell in sorted(terminal.screen.buffer[y].items())]
-            for y in range(24)
-        ]
+        rows = [[terminal.screen.buffer[y][x] for x in range(80)] for y in range(24)]
+        shown = [[(cell.bold, cell.reverse, cell.bg != "default") for cell in row] for row in rows]
         assert shown == [[(ink.bold, ink.reverse, bool(ink.back)) for ink in row] for row in frame.inks]
         terminal.send("q")
         assert terminal.exit_code() == 0
@@ -121,6 +120,16 @@ def test_a_hang_up_ends_it_and_open_carries_on(controlling):
         assert terminal.process.wait(30) == 128 + signal.SIGHUP
     with Terminal([*TDTUI, "open"]) as terminal:
         terminal.wait_for(lambda: terminal.text == text_of(desk_with(keys="s s s")))
+
+
+def test_it_redraws_after_being_stopped_and_continued():
+    with Terminal(PAUSED) as terminal:
+        terminal.wait_for("q quit")
+        terminal.process.send_signal(signal.SIGTSTP)
+        terminal.wait_for(lambda: psutil.Process(terminal.process.pid).status() == psutil.STATUS_STOPPED)
+        terminal.screen.reset()
+        terminal.process.send_signal(signal.SIGCONT)
+        terminal.wait_for(lambda: terminal.text == text_of(desk_with()))
 
 
 def test_sigterm_restores_the_terminal():

@@ -71,7 +71,7 @@ def ink_of(palette: Palette, role: Role) -> Ink:
         "entry": palette.orange,
         "new": palette.orange.strong,
         "reward": palette.teal,
-        "ahead": palette.blue,
+        "ahead": palette.blue._replace(underline=palette.depth == "none"),
         "delta": PLAIN.strong,
         "trace": palette.pink,
     }

@@ -8,8 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from rich.console import Console
-
+from tdtui.drawing.screenshot import screenshot
 from tdtui.errors import BadInput
 from tdtui.files import writing
 from tdtui.runs import saving
@@ -68,9 +67,7 @@ def write_text(make: Callable[[], str], path: Path) -> None:
 def screen_svg(desk: Desk) -> str:
     from tdtui.ui.screen import draw
 
-    console = Console(file=io.StringIO(), record=True, width=desk.size[0], color_system="truecolor", no_color=False)
-    console.print(draw(desk))
-    return re.sub(r"@font-face \{.*?\}", "", console.export_svg(title="tdtui"), flags=re.DOTALL)  # fetch no fonts
+    return screenshot(draw(desk), desk.size[0])
 
 
 def values_csv(desk: Desk) -> str:

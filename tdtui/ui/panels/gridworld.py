@@ -6,6 +6,7 @@ from tdtui.drawing.palette import PLAIN, Ink
 from tdtui.drawing.sheets import Board, Cell, cell_size, sheets
 from tdtui.drawing.shown import ARROWS, TIES
 from tdtui.drawing.working import Phase
+from tdtui.learning.bellman import state_sums
 from tdtui.learning.state import EXPLORED
 from tdtui.ui.box import Box
 from tdtui.ui.view import View
@@ -41,7 +42,9 @@ def draw(box: Box, view: View) -> None:
     if view.greedy is not None:
         policy = "greedy policy" if view.learns_q else f"{view.settings.policy} policy"
         best = "best policy" if view.desk.showing == "truth" and view.learns_q and view.truth is not None else policy
-        box.caption([f"{best}; + and ├ are ties", best, best.split()[0]] if view.learns_q else [best])
+        tied = view.learns_q and (state_sums(view.world, view.greedy & view.tried) > 1).any()
+        hint = "several arrows tie" if box.palette.ascii_only else "+ and ├ are ties"
+        box.caption([*[f"{best}; {hint}"] * bool(tied), best, best.split()[0]])
 
 
 def event(view: View) -> Line:

@@ -1,0 +1,34 @@
+"""`train --explain`: every update of one run, worked out as an answer key."""
+
+import sys
+
+from tdtui.cli.output import needs_ascii
+from tdtui.drawing.spelling import ascii_text
+from tdtui.drawing.working import Phase, equation, working
+from tdtui.errors import printable
+from tdtui.learning.settings import Settings
+from tdtui.runs.live import LiveRun
+from tdtui.worlds.world import World
+
+
+def explain(world: World, settings: Settings, episodes: int, ascii_only: bool) -> None:
+    run, spell = LiveRun(world, settings), ascii_text if ascii_only or needs_ascii(sys.stdout) else str
+
+    def say(text: str) -> None:
+        print(spell(printable(text)))
+
+    def explain_step() -> None:
+        step, sweeps = run.step, settings.method.sweeps
+        if step.time == 1:
+            say("")
+            if not sweeps:
+                say(f"Episode {step.episodes + (not step.over):,}")
+        for note in working(run):
+            if note.phase is Phase.MOVE:
+                say(f"  step {step.count:,}: {note.text}")
+            elif note.phase is not Phase.CHOOSE and (note.phase is not Phase.DECAY or settings.uses_traces):
+                say(" " * (0 if sweeps else 4) + note.text)
+
+    say(f"{settings.title}: {equation(run).text}")
+    run.advance(episodes=episodes, watch=explain_step)
+    say("")
