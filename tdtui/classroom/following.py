@@ -1,0 +1,193 @@
+"""A student's screen while it mirrors the lecturer's, and the key that branches off and rejoins."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from tdtui.classroom.badge import Badge
+from tdtui.classroom.lessons import player_on, question_on
+from tdtui.classroom.receiving import Receiver
+from tdtui.classroom.scene import Scene
+from tdtui.classroom.wire import Frame
+from tdtui.drawing.canvas import Line
+from tdtui.drawing.working import Phase
+from tdtui.errors import BadInput
+from tdtui.runs.live import Frozen, LiveRun
+from tdtui.runs.timeline import Timeline
+from tdtui.ui.actions import Action
+from tdtui.ui.desk import Desk, Phasing
+from tdtui.ui.lessons.player import start_lesson
+from tdtui.ui.pace import Pace
+from tdtui.ui.view import View
+
+KEY = "o"
+LOOKING = {"up", "v", "tab", "z", "pagedown", "1", "escape", "?", "q", "f", "ctrl+s"}  # each action's first key
+FOLLOWING = f"You are following the lecturer. Press {KEY} to go on your own from this step."
+WELCOME = f"You are following the lecturer. {KEY} goes on your own, and comes back."
+
+
+class Still(Pace):
+    """A follower's run is moved by frames, so no step is ever due."""
+
+    def due(self) -> float:
+        return 0
+
+    def spend(self, steps: int) -> float:
+        return 1.0
+
+
+def set_off(desk: Desk, scene: Scene) -> None:
+    """With no lecturer, the first scene is the start of a run of the student's own."""
+    desk.running = scene.manner["running"]
+    if scene.lesson:
+        start_lesson(desk, scene.lesson, seed=scene.manner["place"]["seed"])
+
+
+def become(run: LiveRun | None, frozen: Frozen) -> LiveRun:
+    """Thawing into a run that is already there is much quicker than building one."""
+    if not run or run.world is not frozen.world or run.settings != frozen.settings:
+        return LiveRun.thawed(frozen)
+    run.thaw(frozen)
+    return run
+
+
+class Following(Badge):
+    scene: Scene
+
+    def __init__(self, receiver: Receiver, frame: Frame, report: Callable[[object], object]) -> None:
+        self.receiver, self.report = receiver, report
+        self.latest = frame
+        self.alone = False
+        self._shown: Frame | None = None
+        self._guarding = False  # the run is the lecturer's, and nothing may move it
+        self._extras: dict[str, LiveRun] = {}
+        self._said: dict[str, Any] = {}  # the last of each thing that is copied only when it changes
+        self._reported: object = None
+
+    def begin(self, desk: Desk) -> None:
+        about = "on your own, or follow again"
+        self._toggle = Action((KEY,), lambda desk: "rejoin" if self.alone else "on my own", self._switch, about, 11)
+        self._own_pace, desk.pace = desk.pace, Still()
+        desk.keys = [*map(self._locked, desk.keys), self._toggle]
+        self._show(desk)
+        self.rise(desk)
+        desk.say(WELCOME)
+
+    def _locked(self, action: Action) -> Action:
+        def undo(desk: Desk, key: str) -> None:
+            if not self.alone:
+                self.branch(desk)
+            action.run(desk, key)
+
+        if action.keys[0] in LOOKING:
+            return action
+        if action.keys[0] == "U":
+            return replace(action, run=undo)
+        return replace(action, unavailable=lambda desk: action.unavailable(desk) if self.alone else FOLLOWING)
+
+    def hear(self, desk: Desk, frame: Frame) -> None:
+        """Called by the thread that reads the feed."""
+        self.latest = frame
+        if not self.alone:
+            desk.wake()
+
+    # As a layer.
+
+    def actions(self, desk: Desk) -> Sequence[Action]:
+        return [self._toggle]
+
+    def heading(self, desk: Desk) -> Line:
+        if self.alone:
+            return [(" on your own ", desk.palette.violet.lit)]
+        mode = self.scene.manner["mode"]
+        return [(f" following: {mode} " if mode else " following ", desk.palette.blue.lit)]
+
+    def interrupt(self, desk: Desk) -> None:
+        """Whatever else would move the run, such as a click on a curve, is stopped here."""
+        if self._guarding:
+            self._shown = None
+            self._show(desk)
+            raise BadInput(FOLLOWING)
+
+    def adjust(self, view: View) -> None:
+        if not self.alone:
+            view.actor = self._extras.get(f"actor {view.learner}")
+            if record := self._extras.get(f"record {view.learner}"):
+                view.record, view.phase = record, Phase(self.scene.manner["phase"][view.learner])
+
+    def work(self, desk: Desk) -> None:
+        if not self.alone and self.latest is not self._shown:
+            self._show(desk)
+        self.rise(desk)
+        # Someone on their own may be at any page, so only a follower's pick is sent.
+        player, report = player_on(desk), [not self.alone, "", 0]
+        if player and not self.alone and player.answer is not None:
+            report = [True, question_on(player), player.answer]
+        if report != self._reported:
+            self._reported = report
+            self.report(report)
+
+    # Mirroring.
+
+    def _show(self, desk: Desk) -> None:
+        self._shown, self._guarding = self.latest, False
+        self.scene = scene = self.receiver.scene(self._shown)
+        manner, old = scene.manner, dict(enumerate(desk.timeline.runs))
+        if scene.present.runs[0].world.states != desk.world.states or len(scene.present.runs) != len(old):
+            self._said = {name: said for name, said in self._said.items() if name not in manner["look"]}
+        runs = [become(old.get(learner), frozen) for learner, frozen in enumerate(scene.present.runs)]
+        desk.timeline = Timeline(runs, scene.present.tick, replace(scene.history, furthest=manner["furthest"]))
+        self._extras = {role: become(self._extras.get(role), frozen) for role, frozen in scene.extras.items()}
+        before = [self._extras.get(f"before {learner}", run) for learner, run in enumerate(runs)]
+        desk.phasing = Phasing(before, list(map(Phase, manner["phases"]))) if manner["phases"] else None
+        self._show_lesson(desk)
+        for name, value in manner["look"].items():
+            if self._is_news(name, value):
+                setattr(desk, name, value)
+        desk.showing = "estimate" if desk.world.recording else desk.showing
+        if self._is_news("notice", (manner["notice"], manner["running"] or scene.present.tick)):
+            desk.notice = None
+            if manner["notice"]:
+                desk.say(manner["notice"].rstrip(".") + ".")
+        desk.running, desk.dirty, self._guarding = manner["running"], True, True
+        desk.urgent |= not desk.running  # a running picture waits for a slow link; the answer to a key does not
+
+    def _is_news(self, name: str, value: object) -> bool:
+        news = name not in self._said or self._said[name] != value
+        self._said[name] = value
+        return news
+
+    def _show_lesson(self, desk: Desk) -> None:
+        player, lesson = player_on(desk), self.scene.lesson
+        if player:
+            player.following = True  # before any closing, or it would bring back the run that it began on
+            if player.lesson is not lesson:
+                desk.close(player)
+        if lesson:
+            player = player_on(desk) or start_lesson(desk, lesson, following=True)
+            player.follow(desk, self.scene.manner["place"])
+
+    # Branching and rejoining.
+
+    def _switch(self, desk: Desk, key: str) -> None:
+        if self.alone:
+            self.rejoin(desk)
+        else:
+            self.branch(desk)
+            desk.say(f"On your own from step {desk.timeline.tick:,}: every key works. {KEY} rejoins the lecturer.")
+
+    def branch(self, desk: Desk) -> None:
+        self.alone, self._guarding = True, False
+        desk.timeline.history.furthest = desk.timeline.tick
+        desk.timeline.history.checkpoints.add(self.scene.present)
+        desk.running, desk.pace = False, self._own_pace
+        desk.pace.suit(desk.world, desk.run.settings)
+        if player := player_on(desk):
+            player.following = False
+
+    def rejoin(self, desk: Desk) -> None:
+        desk.pause()
+        desk.replace(desk.timeline.copy(), "the rejoining")
+        self.alone, self._said, desk.pace = False, {}, Still()
+        self._show(desk)
+        desk.say("Following the lecturer again. U goes back to your own run.")

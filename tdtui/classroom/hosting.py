@@ -1,0 +1,98 @@
+"""The lecturer's screen: it publishes what it shows, and says how to join and who is here."""
+
+import time
+from collections.abc import Sequence
+
+from tdtui.classroom.badge import Badge
+from tdtui.classroom.lessons import player_on, question_on
+from tdtui.classroom.limits import too_large
+from tdtui.classroom.room import Room
+from tdtui.classroom.scene import Scene, telltales
+from tdtui.drawing.canvas import Canvas, Line
+from tdtui.drawing.palette import PLAIN
+from tdtui.ui.actions import Action
+from tdtui.ui.box import Box
+from tdtui.ui.desk import Desk
+from tdtui.ui.pace import FRAME_SECONDS
+
+KEY = "C"
+LOOK_SECONDS = 0.015  # between looks for a change to publish
+DRAWING_SECONDS = 0.005  # allowed for each follower to draw a frame, so a large class gets fewer of a fast run
+PRIVATE = "Only this machine can join: --host 0.0.0.0 lets others in."
+
+
+class Hosting(Badge):
+    def __init__(self, room: Room, desk: Desk) -> None:
+        self.room, self.card_open = room, True
+        self._toggle = Action((KEY,), "class", self._show_card, "how to join, and who is here", 9)
+        self._published: object = None
+        self._published_at = 0.0
+        self._roll, self._complaint = room.roll, ""
+        desk.keys = [*desk.keys, self._toggle]
+        room.on_news = lambda: desk.wake()
+        self.rise(desk)
+
+    def actions(self, desk: Desk) -> Sequence[Action]:
+        return [self._toggle]
+
+    def press(self, desk: Desk, key: str) -> bool:
+        """Any key puts the card away, and then does what it always does."""
+        was_open, self.card_open = self.card_open, False
+        return (was_open and key in (KEY, "escape")) or super().press(desk, key)
+
+    def _show_card(self, desk: Desk, key: str) -> None:
+        self.card_open = True
+
+    def heading(self, desk: Desk) -> Line:
+        if self.room.closed.is_set():
+            return [(" class closed ", desk.palette.pink.lit)]
+        return [(f" code {self.room.code} ", desk.palette.blue.lit), (f" {len(self._roll)} here", PLAIN.strong)]
+
+    def work(self, desk: Desk) -> float | None:
+        self.rise(desk)
+        if self._roll is not self.room.roll:
+            self._roll, desk.dirty = self.room.roll, True
+        self._count_votes(desk)
+        complaint = "the SSH server has stopped" if self.room.closed.is_set() else too_large(desk.world) or ""
+        if complaint and complaint != self._complaint:
+            desk.say(f"The class cannot see this: {complaint}.", alarm=True)
+        self._complaint = complaint
+        if not complaint:
+            self._publish(desk)
+        return LOOK_SECONDS if self._roll else None
+
+    def _count_votes(self, desk: Desk) -> None:
+        if player := player_on(desk):
+            picks = [student.answer for student in self._roll if student.question == question_on(player)]
+            tally = [picks.count(option) for option in range(len(player.slide.options))] or None
+            if tally != player.tally:
+                player.tally, desk.dirty = tally, True
+
+    def _publish(self, desk: Desk) -> None:
+        followers = sum(student.following for student in self._roll)
+        if desk.moving and time.monotonic() < self._published_at + max(FRAME_SECONDS, followers * DRAWING_SECONDS):
+            return
+        if (marks := telltales(desk)) != self._published:
+            self._published, self._published_at = marks, time.monotonic()
+            self.room.publish(Scene.of(desk))
+
+    def draw(self, canvas: Canvas, desk: Desk) -> None:
+        if not self.card_open:
+            return
+        room, palette = self.room, canvas.palette
+        alone = sum(not student.following for student in self._roll)
+        names = ", ".join(sorted(student.name for student in self._roll))
+        lines: list[Line] = [
+            [("run       ", palette.muted), (room.join, PLAIN.strong)],
+            [("password  ", palette.muted), (room.code, PLAIN.strong)],
+            [("host key  ", palette.muted), (room.fingerprint, PLAIN)],
+        ]
+        rows = canvas.wrap([(names, PLAIN)], canvas.width - 14)[: canvas.height - 5]
+        lines += [[("here      " if row is rows[0] else " " * 10, palette.muted), *row] for row in rows]
+        card = canvas.part(0, canvas.height - len(lines) - 2)
+        card.fill()
+        box = Box(card, ["Join the class"], focused=True)
+        box.caption([f"{len(self._roll) - alone} following, {alone} on their own"], top=True)
+        box.caption([PRIVATE] * room.private, left=True)
+        for y, line in enumerate(lines):
+            (box.padded if card.width > 64 else box.inner).write(0, y, line)

@@ -1,0 +1,124 @@
+"""Packs scenes into frames. Whatever the last frame already held is not packed again."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import count
+from typing import Any, NamedTuple, TypeVar
+
+from tdtui.classroom.lessons import pack_lesson
+from tdtui.classroom.scene import Scene
+from tdtui.classroom.wire import Frame, line_of
+from tdtui.runs.checkpoints import Checkpoint, by_tick
+from tdtui.runs.chronicle import Chronicle, Snapshot
+from tdtui.runs.packing import Packer, pack, pack_world
+from tdtui.runs.saving import CHECKPOINT_BYTES
+from tdtui.runs.timeline import Edit, History
+from tdtui.worlds.world import World
+
+Item = TypeVar("Item")
+
+BLOCK, SNAPSHOT_BLOCK = 128, 4  # items in a part; only the last part of a growing list is ever sent again
+MOST_CHECKPOINTS = 64
+
+
+class Part(NamedTuple):
+    number: int
+    line: bytes
+    source: object  # kept, so that no other object can take its id
+    worlds: list[World]
+
+
+class WorldlessPacker(Packer):
+    """Only notes the worlds that it meets: each is a part of its own."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.met: list[World] = []
+
+    def world(self, world: World) -> int:
+        self.met.append(world)
+        return len(self.met) - 1
+
+
+class Sender:
+    def __init__(self) -> None:
+        self._numbers = count()
+        self._last: dict[int, Part] = {}  # by the id of each one's source
+        self._parts: dict[int, Part] = {}
+
+    def frame(self, scene: Scene) -> Frame:
+        self._last, self._parts = self._parts, {}
+        line, _ = self._packed(partial(self._scene, scene))
+        return Frame(line, {part.number: part.line for part in self._parts.values()})
+
+    def _scene(self, scene: Scene, packer: Packer) -> dict[str, Any]:
+        history = scene.history
+        return {
+            "present": packer.checkpoint(scene.present),
+            "roles": list(scene.extras),
+            "extras": packer.checkpoint(Checkpoint(0, tuple(scene.extras.values()))),
+            "checkpoints": [self._part(one, partial(Packer.checkpoint, checkpoint=one)) for one in spread(history)],
+            "chronicles": [self._chronicle(chronicle) for chronicle in history.chronicles],
+            "edits": self._blocks(list(history.edits.items()), pack_edits, lambda item: item[1]),
+            "driven": self._blocks(list(history.driven.items()), as_they_are, lambda item: item[1]),
+            "bookmarks": history.bookmarks,
+            "manner": scene.manner,
+            "lesson": scene.lesson and self._part(scene.lesson, partial(pack_lesson, scene.lesson)),
+        }
+
+    def _chronicle(self, chronicle: Chronicle) -> list[list[int]]:
+        return [
+            self._blocks(chronicle.marks, as_they_are),
+            self._blocks(chronicle.snapshots, pack_snapshots, size=SNAPSHOT_BLOCK),
+        ]
+
+    def _blocks(
+        self,
+        items: Sequence[Item],
+        packing: Callable[[Sequence[Item], Packer], object],
+        source: Callable[[Item], object] = lambda item: item,
+        size: int = BLOCK,
+    ) -> list[int]:
+        """A history's lists only grow or are cut short, so a stretch of one is known by its last item."""
+        blocks = (items[first : first + size] for first in range(0, len(items), size))
+        return [self._part(source(block[-1]), partial(packing, block)) for block in blocks]
+
+    def _world(self, world: World) -> int:
+        return self._part(world, lambda packer: pack_world(world))
+
+    def _part(self, source: object, packing: Callable[[Packer], object]) -> int:
+        part = self._parts.get(id(source)) or self._last.get(id(source))
+        if not part:
+            line, worlds = self._packed(packing)
+            part = Part(next(self._numbers), line, source, worlds)
+        self._parts[id(source)] = part
+        for world in part.worlds:
+            self._world(world)
+        return part.number
+
+    def _packed(self, packing: Callable[[Packer], object]) -> tuple[bytes, list[World]]:
+        packer = WorldlessPacker()
+        value = packing(packer)
+        worlds = [self._world(world) for world in packer.met]
+        return line_of({"value": value, "worlds": worlds, "settings": packer.shared()["settings"]}), packer.met
+
+
+def spread(history: History) -> list[Checkpoint]:
+    """Enough checkpoints for a branch to rewind from. They lie before round ticks, so the choice seldom changes."""
+    checkpoints = history.checkpoints
+    room = max(2, min(MOST_CHECKPOINTS, CHECKPOINT_BYTES // checkpoints.kept[-1].size))
+    gap = 1 << (history.furthest // room).bit_length()
+    ticks = range(0, history.furthest + 1, gap)
+    return list(dict.fromkeys(checkpoints.last_before(by_tick, tick + 1) for tick in ticks))
+
+
+def as_they_are(items: Sequence[object], packer: Packer) -> object:
+    return items
+
+
+def pack_snapshots(snapshots: Sequence[Snapshot], packer: Packer) -> object:
+    return [[episodes, pack(values)] for episodes, values in snapshots]
+
+
+def pack_edits(edits: Sequence[tuple[int, tuple[Edit, ...]]], packer: Packer) -> object:
+    return [[tick, [packer.edit(edit) for edit in made]] for tick, made in edits]
