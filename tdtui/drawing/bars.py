@@ -43,7 +43,8 @@ def draw_value_list(canvas: Canvas, shown: Shown) -> None:
     owners = world.pair_state.tolist() if shown.by_pair else range(len(world.states))
     reached = world.reachable.tolist()
     rows = [Row(state, entry) for entry, state in enumerate(owners) if reached[state]]
-    focus = next((index for index, row in enumerate(rows) if row.state == shown.focus), NONE)
+    wanted = shown.focus
+    focused = [index for index, row in enumerate(rows) if row.state == wanted] or [NONE]
     names = min(
         canvas.width // 3, max(canvas.measure(world.states[state]) for state in {row.state for row in rows[:500]})
     )
@@ -55,7 +56,8 @@ def draw_value_list(canvas: Canvas, shown: Shown) -> None:
     canvas = canvas.centre(canvas.width, pitch * (len(rows) - 1) + 1 + headed)
     if headed:
         canvas.write(numbers, 0, "estimate   exact", palette.faint)
-    window = shown.viewport.window("list", len(rows), canvas.height - headed, focus)
+    for focus in (focused[-1], focused[0]):  # so that all of a state's actions come into view
+        window = shown.viewport.window("list", len(rows), canvas.height - headed, focus)
     for y, (state, entry) in enumerate(rows[window.start : window.stop]):
         line = canvas.part(0, headed + pitch * y, height=1)
         if pick := shown.on_pick:

@@ -11,6 +11,7 @@ from tdtui.worlds.grid import MOVES
 from tdtui.worlds.world import NONE
 
 NUMBERS_FROM = 4  # the cell width that holds a number and a gap
+SCROLLING_FROM = 12  # the fewest columns of a larger map that are worth showing for each action
 COMPASS = (10, 3)  # the smallest cell that holds four numbers; eight need half as much again
 
 
@@ -47,10 +48,10 @@ def draw_side_by_side(canvas: Canvas, shown: Shown, maps: list[tuple[Sheet, int]
 
     across = max((count for count in range(len(maps), 0, -1) if len(maps) % count == 0), key=worth)
     if not fits(across):
-        if must_fit and (room(len(maps))[0] < sheet.columns or len(maps) > 4):
+        if must_fit and (room(len(maps))[0] < min(sheet.columns, SCROLLING_FROM) or len(maps) > 4):
             return False
-        across = len(maps)  # and let the rows scroll
-    size = cell_size(sheet, *room(across), narrowest=1 if sheet.columns <= room(across)[0] else 2)
+        across = len(maps)  # and let them scroll
+    size = cell_size(sheet, *room(across), narrowest=1 if must_fit or sheet.columns <= room(across)[0] else 2)
     width = min(room(across)[0], size[0] * sheet.columns)
     height = min(room(across)[1], 1 + size[1] * sheet.rows) + headings
     if not headings and maps[0][1] != NONE and height < room(across)[1]:
@@ -78,7 +79,7 @@ def titles(shown: Shown, sheet: Sheet, action: int) -> list[str]:
         return [sheet.title, brief]
     name = shown.world.actions[action]
     if sheet.title:
-        return [f"{name}, {sheet.title}", f"{name}, {brief}", f"{name} {'hard' if 'no' in brief else 'soft'}"]
+        return [f"{name}, {sheet.title}", f"{name} {'hard' if 'no' in brief else 'soft'}"]
     return [f"{ARROWS[name]} {name}", name, ARROWS[name]]
 
 

@@ -1,5 +1,6 @@
 """A page of the manual as lines for a canvas."""
 
+import re
 from collections.abc import Iterator
 from typing import ClassVar
 
@@ -27,7 +28,8 @@ class Page(Markdown):
     elements: ClassVar = Markdown.elements | {"fence": PlainCode, "code_block": PlainCode}
 
 
-def markdown_lines(text: str, canvas: Canvas) -> list[Line]:
+def markdown_lines(text: str, canvas: Canvas) -> Iterator[Line]:
+    """Laid out a section at a time, as the lines are asked for."""
     palette = canvas.palette
     headings = dict.fromkeys((f"markdown.{name}" for name in ("h1", "h2", "h3", "table.header")), Style(bold=True))
     console = Console(width=canvas.width, theme=Theme({"markdown.code": CODE, **headings}))
@@ -35,5 +37,7 @@ def markdown_lines(text: str, canvas: Canvas) -> list[Line]:
     def ink(style: Style | None) -> Ink:
         return PLAIN if not style else palette.teal if style.overline else PLAIN.strong if style.bold else PLAIN
 
-    page = Page(ascii_text(text) if palette.ascii_only else text, hyperlinks=True)  # a link shows only its words
-    return [[(segment.text, ink(segment.style)) for segment in line] for line in console.render_lines(page, pad=False)]
+    for section in re.split(r"\n(?=## )", ascii_text(text) if palette.ascii_only else text):
+        for line in console.render_lines(Page(section, hyperlinks=True), pad=False):  # a link shows only its words
+            yield [(segment.text, ink(segment.style)) for segment in line]
+        yield ()

@@ -90,7 +90,9 @@ class Viewport:
             return range(total)
         first, edge = self.firsts.get((axis, total, room), 0), int(room > 4)
         if focus != NONE and not first + edge <= focus < first + room - edge:
-            first = self.firsts[axis, total, room] = max(0, min(total - room, focus - room // 2))
+            margin = room // 2 if axis in ("rows", "columns") else edge  # a map jumps, so as to scroll less often
+            first = focus - margin if focus < first + edge else focus + margin + 1 - room
+            first = self.firsts[axis, total, room] = max(0, min(total - room, first))
         return range(first, first + room)
 
 
@@ -153,7 +155,7 @@ class Board:
             )  # a ten, as card players write it
             x = self.margin + index * self.width + max(0, self.width - len(name)) // 2
             if x >= free and x + len(name) <= self.canvas.width:
-                free = self.canvas.write(x, 0, name, self.canvas.palette.faint) + (len(name) > 1)
+                free = self.canvas.write(x, 0, name, self.canvas.palette.faint) + (self.sheet.columns > 26)
 
     def paint(self, cell: Cell, fill: str, text: str, ink: Ink) -> None:
         """Fill a cell, with a symbol or a number in its middle."""

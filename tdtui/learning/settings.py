@@ -50,7 +50,7 @@ class Settings:
     algo: str = declare(
         "algo", "qlearning", parsing.choice("method", METHODS), "the method", live=False)
     epsilon: Rate = declare(
-        "epsilon", "0.1", parsing.rate("k"), "chance of a random action; 1/k shrinks it by episode",
+        "epsilon", "0.1", parsing.rate("k"), "chance to explore; 1/k shrinks it by episode",
         symbol="ε", keys="eE", notches=FINE_NEAR_0)
     alpha: Rate = declare(
         "alpha", "0.1", parsing.rate("n"), "step size; 1/n or 1/n^0.7 shrinks it by visit",
@@ -70,7 +70,7 @@ class Settings:
     batch: bool = declare(
         "batch", "false", parsing.switch, "solve over all episodes so far (td, mc)", live=False)
     policy: str = declare(
-        "policy", "", str, "to predict: random, optimal or the world's own", live=False)
+        "policy", "", str, "to predict: random, optimal or a world's own", live=False)
     target_epsilon: float | None = declare(
         "target-epsilon", "", parsing.optional_fraction, "Expected SARSA: ε of the policy it learns")
     ties: str = declare(

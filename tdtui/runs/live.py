@@ -83,8 +83,9 @@ class LiveRun(Run):
 
     def change(self, settings: Settings, names: Collection[str]) -> None:
         """Take new settings. An α or ε that has been decaying goes on from where it is, unless it is named."""
-        self._changed_at, self._settings_before = self.step.count, self.stepped_with
-        self.settings, step = settings, self.step
+        stepped_with, step = self.stepped_with, self.step
+        self._adopt(settings)
+        self._changed_at, self._settings_before = step.count, stepped_with
         dials = assembly.dials(self.world, settings)
         dials.epsilon = scheduled(dials.epsilon, dials.epsilon_power, step.episodes + 1)
         for field in fields(Dials):
@@ -92,7 +93,12 @@ class LiveRun(Run):
                 setattr(step, field.name, getattr(dials, field.name))
         if not settings.uses_traces:
             step.live, step.decay = 0, 0.0
-        self._assemble()
+
+    def _adopt(self, settings: Settings) -> None:
+        if settings.policy:  # first, because solving for the optimal one can fail
+            self.model.policy = assembly.fixed_policy(self.world, settings).tolist()
+        self.settings = settings
+        self._loop = self._make_loop()
 
     def move_to(self, world: World) -> None:
         """Carry on in an edited copy of the world."""
@@ -136,8 +142,11 @@ class LiveRun(Run):
 
     def thaw(self, frozen: Frozen) -> None:
         """Become exactly what this run, or a copy of it, was when frozen."""
-        reassemble = frozen.world is not self.world or frozen.settings != self.settings
-        self.world, self.settings = frozen.world, frozen.settings
+        if frozen.world is not self.world:
+            self.world, self.settings = frozen.world, frozen.settings
+            self._assemble()
+        elif frozen.settings is not self.settings:
+            self._adopt(frozen.settings)
         self.step, self.luck = Step(*frozen.step), CountedLuck(frozen.settings.seed, frozen.drawn)
         self._changed_at, self._settings_before = self.step.count, frozen.stepped_with
         for name in TYPES:
@@ -145,8 +154,6 @@ class LiveRun(Run):
             table[: len(saved)] = saved.tolist() if isinstance(table, list) else saved.data
         if self.batch:
             self.batch.restore(frozen.tables)
-        if reassemble:
-            self._assemble()
 
     def copy(self) -> "LiveRun":
         return self.thawed(self.freeze())

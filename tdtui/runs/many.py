@@ -48,7 +48,8 @@ def run_many(
         raise BadInput("--engine numba needs Numba: install it with `pip install numba`, or use --engine python")
     results, chunks = Results.awaited(experiment), experiment.chunks()
     processes = min(processes or cores(), cores(), len(chunks))
-    seconds = interpreted_seconds(experiment)
+    undecided = engine == "auto" or processes > 1 or watched
+    seconds = interpreted_seconds(experiment) if undecided else 0.0
     if engine == "auto":
         repays = seconds / processes > (WORTH_STALLING if watched else WORTH_COMPILING)
         engine = "numba" if repays and has_numba() else "python"

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tdtui.learning.assembly import fixed_policy
 from tdtui.learning.loop import Watch
 from tdtui.learning.settings import Settings
 from tdtui.runs.checkpoints import Checkpoint, Checkpoints, by_tick
@@ -189,12 +190,10 @@ class Timeline:
     # Changing the course of things. Each of these drops the old future.
 
     def edit(self, edit: Edit) -> None:
-        before = self.checkpoint()
-        try:
-            self._apply(edit)
-        except Exception:
-            self.show(before)
-            raise
+        if isinstance(edit, World):
+            for run in self.runs:
+                fixed_policy(edit, run.settings)  # if a learner's policy has no answer there, fail before any change
+        self._apply(edit)
         self._drop_future()
         self.history.edits[self.tick] = (*self.history.edits.get(self.tick, ()), edit)
         self.history.checkpoints.add(self.checkpoint())

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tdtui.drawing.heatmaps import COMPASS
-from tdtui.drawing.pictures import rows_wanted
+from tdtui.drawing.pictures import has_sheets, rows_wanted
 from tdtui.drawing.sheets import Sheet, sheets
 from tdtui.ui.desk import Desk, Kind
 
@@ -118,6 +118,7 @@ def compared(desk: Desk, body: Rect) -> list[Plan]:
     """A column for each learner, with as many panels as fit, over one plot of both."""
     above, reward = body.rows(-max(5, min(15, body.height * 3 // 8)))
     wanted = max(rows_wanted(desk.world, run.settings.method.learns_q) for run in desk.timeline.runs) + FRAME
+    wanted = wanted if has_sheets(desk.world) else max(8, min(wanted, body.height // 3))  # the others can shrink
     working = update_height(body)
     if above.height - working < wanted:
         working = 6

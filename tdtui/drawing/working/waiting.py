@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tdtui.drawing.numbers import counted, number, term
-from tdtui.drawing.working.notes import DETAIL, EXTRA, RULE, SPARE, Note, Part, Phase, aside, estimate
+from tdtui.drawing.working.notes import DETAIL, ESSENTIAL, EXTRA, RULE, SPARE, Note, Part, Phase, aside, estimate
 from tdtui.drawing.working.updates import ahead_note
 from tdtui.learning import returns
 from tdtui.learning.settings import Settings
@@ -48,7 +48,7 @@ def notes(run: LiveRun) -> Iterator[Note]:
         if not step.ended:
             yield ahead_note(run)._replace(need=EXTRA)
         for time in times:
-            yield settled_note(run, time)._replace(need=DETAIL)
+            yield settled_note(run, time)._replace(need=DETAIL if time > times[0] else ESSENTIAL)
 
 
 def window_notes(run: LiveRun, time: int) -> Iterator[Note]:

@@ -1,7 +1,8 @@
 """Help: every key, what the panels mean, and the manual's pages."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from tdtui.drawing.canvas import Canvas, Line
@@ -12,7 +13,7 @@ from tdtui.ui.desk import Desk
 from tdtui.ui.panels import PANELS
 
 MANUAL = Path(__file__).parents[2] / "manual"
-PAGES = ("keys", "panels", "screen", "methods", "worlds", "train", "figures", "teaching")
+PAGES = ("keys", "panels", "screen", "methods", "worlds", "train", "figures", "lessons", "teaching")
 KEY_COLUMN, ENTRY_WIDTH = 7, 38
 TEXT_WIDTH = 110
 
@@ -22,7 +23,7 @@ class Help(Layer):
 
     def __init__(self) -> None:
         self.page, self.first, self.height = 0, 0, 20
-        self._laid_out: dict[tuple[int, int], list[Line]] = {}
+        self._laid_out: dict[tuple[int, int], tuple[list[Line], Iterator[Line]]] = {}  # and the lines to come
 
     def actions(self, desk: Desk) -> Sequence[Action]:
         scrolling = ("down", "up", "pagedown", "pageup", "space", "wheel-down", "wheel-up", "home", "end")
@@ -47,7 +48,7 @@ class Help(Layer):
 
     def draw(self, canvas: Canvas, desk: Desk) -> None:
         box = Box(canvas, ["Help"])
-        x = 9
+        x = 7
         for page, name in enumerate(PAGES):
             canvas.part(x, 0, len(name) + 2, 1).on_click(partial(self._open, page))
             x = (
@@ -56,15 +57,16 @@ class Help(Layer):
             )
         inside = box.padded if not self.page else box.padded.centre(TEXT_WIDTH, canvas.height)
         if (key := (self.page, inside.width)) not in self._laid_out:
-            self._laid_out[key] = self._lines(inside, desk)
-        lines, self.height = self._laid_out[key], inside.height
+            self._laid_out[key] = [], iter(self._lines(inside, desk))
+        (lines, rest), self.height = self._laid_out[key], inside.height
+        lines += islice(rest, max(0, self.first + inside.height + 1 - len(lines)))
         self.first = max(0, min(self.first, len(lines) - inside.height))
         for y, line in enumerate(lines[self.first : self.first + inside.height]):
             inside.write(0, y, line)
         if self.first + inside.height < len(lines):
             box.caption(["↓ more"])
 
-    def _lines(self, canvas: Canvas, desk: Desk) -> list[Line]:
+    def _lines(self, canvas: Canvas, desk: Desk) -> Iterable[Line]:
         if PAGES[self.page] == "keys":
             return key_lines(canvas, desk.keys)
         if PAGES[self.page] == "panels":

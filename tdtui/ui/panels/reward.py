@@ -51,12 +51,12 @@ def judged_by_error(view: View) -> bool:
     return view.truth is not None and (predicting or view.desk.showing == "error")
 
 
-def return_scale(view: View) -> Scale:
+def return_scale(view: View, singles: bool = True) -> Scale:
     """Round ends, shared by every curve of returns. The first episodes' disasters fall off the bottom."""
     means = [curves.mean_returns(peer, 32).values for peer in view.peers]
     marks = [height for peer in view.peers for _, height in curves.references(peer) if peer.learns_q]
     later = np.concatenate([*(mean[len(mean) // 4 :] for mean in means), [0]])
-    endings = view.world.outcomes.reward[view.world.outcomes.ends]
+    endings = view.world.outcomes.reward[view.world.outcomes.ends & singles]  # where single episodes often land
     extremes = np.array(
         [np.percentile(later, 10) * 1.5, later.max(), *marks, endings.min(initial=0), endings.max(initial=0)]
     )
@@ -96,11 +96,11 @@ def span(view: View) -> tuple[float, float]:
 
 
 def return_plot(view: View, width: int) -> Chart:
-    palette, scale, alone = view.desk.palette, return_scale(view), len(view.peers) == 1
+    palette, each, alone = view.desk.palette, curves.single_returns(view), len(view.peers) == 1
+    scale = return_scale(view, singles=len(each.values) > 0)
     if view.settings.method.sweeps and alone:
-        series = [Series("", *curves.single_returns(view))]
-        return Chart(series, curves.references(view), "sweep", "value at the start", span(view))
-    series = [Series("each", *curves.single_returns(view), dots=True)] if alone else []
+        return Chart([Series("", *each)], curves.references(view), "sweep", "value at the start", span(view))
+    series = [Series("each", *each, dots=True)] if alone and len(each.values) else []
     for peer in view.peers:
         curve = curves.mean_returns(peer, 2 * width)
         name = f"mean of {curves.window(peer):,}" if alone else peer.name

@@ -96,7 +96,7 @@ def draw_graph(box: Box, view: View) -> None:
                 f"  ─{world.action_name(pairs[0]) if len(pairs) == 1 else f'{len(pairs)} actions'}→ {leads}",
                 palette.orange if step.pair in pairs else palette.muted,
             )
-            for leads, pairs in alike.items()
+            for leads, pairs in sorted(alike.items(), key=lambda item: len(alike) > 2 and step.pair not in item[1])
         ]
         shorter = (
             [*head, *arrows[:count], (f"  +{len(arrows) - count} more", palette.faint)]

@@ -100,4 +100,4 @@ def draw_captions(box: Box, view: View, missing: int) -> None:
     if view.phase is None and view.record.step.episodes > timeline.episodes:
         box.caption(["waiting for the other learner", "waiting"], left=True)
     if missing:
-        box.caption(["↑ ↓ scroll"] if desk.zoomed else ["more: Tab to here, then z", "more: z"])
+        box.caption(["↑ ↓ scroll"] if desk.zoomed else ["more: Tab here, then z"])

@@ -48,7 +48,7 @@ def headings(view: View, every_action: bool) -> list[Wording]:
     if showing == "error":
         return [[(f"error: estimate − {truth_name(view)}", ink)], [("error", ink)]]
     if not every_action:
-        return ["best action only; z shows each", "best action", "max"]
+        return ["best action only; z shows each", "best action", "max"][view.desk.zoomed :]
     return [] if view.world.recording else ["v shows the exact answer", "v exact"]
 
 
