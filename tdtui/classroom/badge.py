@@ -8,9 +8,7 @@ class Badge(Layer):
     hides_keys = False
 
     def rise(self, desk: Desk) -> None:
-        """Go above every layer but the dialogs."""
-        others = [layer for layer in desk.layers if layer is not self]
-        place = next((index for index, layer in enumerate(others) if layer.modal), len(others))
-        layers = [*others[:place], self, *others[place:]]
+        """Go above every layer but the dialogs, which stay on top even when a lesson opens for a follower."""
+        layers = sorted(desk.layers, key=lambda layer: (layer.modal, layer is self))
         if layers != desk.layers:
             desk.layers[:], desk.dirty = layers, True

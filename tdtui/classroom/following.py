@@ -70,7 +70,7 @@ class Following(Badge):
         self._own_pace, desk.pace = desk.pace, Still()
         desk.keys = [*map(self._locked, desk.keys), self._toggle]
         self._show(desk)
-        self.rise(desk)
+        desk.open(self)
         desk.say(WELCOME)
 
     def _locked(self, action: Action) -> Action:

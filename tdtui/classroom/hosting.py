@@ -13,6 +13,7 @@ from tdtui.drawing.palette import PLAIN
 from tdtui.ui.actions import Action
 from tdtui.ui.box import Box
 from tdtui.ui.desk import Desk
+from tdtui.ui.layout import Rect, update_height
 from tdtui.ui.pace import FRAME_SECONDS
 
 KEY = "C"
@@ -30,7 +31,7 @@ class Hosting(Badge):
         self._roll, self._complaint = room.roll, ""
         desk.keys = [*desk.keys, self._toggle]
         room.on_news = lambda: desk.wake()
-        self.rise(desk)
+        desk.open(self)
 
     def actions(self, desk: Desk) -> Sequence[Action]:
         return [self._toggle]
@@ -89,7 +90,8 @@ class Hosting(Badge):
         ]
         rows = canvas.wrap([(names, PLAIN)], canvas.width - 14)[: canvas.height - 5]
         lines += [[("here      " if row is rows[0] else " " * 10, palette.muted), *row] for row in rows]
-        card = canvas.part(0, canvas.height - len(lines) - 2)
+        least = update_height(Rect(0, 0, canvas.width, canvas.height))  # so that it takes that panel's place
+        card = canvas.part(0, canvas.height - max(len(lines) + 2, least))
         card.fill()
         box = Box(card, ["Join the class"], focused=True)
         box.caption([f"{len(self._roll) - alone} following, {alone} on their own"], top=True)

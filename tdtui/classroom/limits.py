@@ -12,7 +12,7 @@ JOURNEY_SECONDS = 10  # for a jump or a run-until
 SEEDS = 100
 JOB_SECONDS = 60  # for a run over many seeds
 MEMORY_MB = 512
-NICENESS = 10
+NICENESS = 5  # below the lecturer, but not starved by whatever else the machine does
 
 SHARED_OUTCOMES = 500_000  # outcomes of a model, or steps of a recording: every student holds a copy
 

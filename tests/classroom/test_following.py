@@ -241,3 +241,12 @@ def test_a_student_goes_on_alone_with_a_lesson_whose_world_is_a_file(tmp_path):
     assert ("Page 3" in text_of(pair.student), pair.student.timeline.tick) == (True, 3)
     press(pair.student, "t 'td-error enter o")
     assert ("Page 2" in text_of(pair.student), pair.student.timeline.tick) == (True, 2)
+
+
+def test_a_lesson_opens_beneath_a_followers_help():
+    pair = Pair()
+    press(pair.student, "?")
+    pair.lecture("t 'td-error enter")
+    assert "Help" in text_of(pair.student)
+    press(pair.student, "escape")
+    assert "The TD error" in text_of(pair.student)
