@@ -110,7 +110,7 @@ class Debugger(App[None], inherit_bindings=False):
         elif isinstance(event, events.Paste):
             desk.paste(event.text)
         elif not isinstance(event, events.InputEvent):
-            if isinstance(event, events.Resize):  # it also comes on waking from Ctrl+Z
+            if isinstance(event, events.Resize):  # it also comes on being continued after a stop
                 desk.size, desk.dirty, desk.urgent = (event.size.width, event.size.height), True, True
                 if self._steady:
                     self._steady.shown = None

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tdtui.drawing.canvas import Canvas, Line
 from tdtui.drawing.palette import PLAIN
-from tdtui.ui.actions import HIDDEN, Action, Layer, closing
+from tdtui.ui.actions import Action, Layer, closing
 from tdtui.ui.box import Box
 from tdtui.ui.desk import Desk
 from tdtui.ui.panels import PANELS
@@ -31,7 +31,7 @@ class Help(Layer):
             Action(("right", "left", "tab"), "other pages", self._turn, shown_as="←→"),
             Action(scrolling, "scroll", self._scroll, shown_as="↑↓"),
             closing(self, "close", "?", "f1"),
-            Action(("q",), "close", lambda desk, key: desk.close(self), rank=HIDDEN),
+            *(action for action in desk.keys if "q" in action.keys),
         ]
 
     def _turn(self, desk: Desk, key: str) -> None:

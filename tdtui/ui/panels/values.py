@@ -1,5 +1,7 @@
 """The Values panel: the estimate, the exact answer, or the difference."""
 
+from collections.abc import Sequence
+
 from tdtui.drawing.canvas import Line
 from tdtui.drawing.pictures import draw_values, has_sheets
 from tdtui.drawing.profiles import draw_forecasts
@@ -41,7 +43,7 @@ def truth_name(view: View) -> str:
     return f"v of the {policy} policy" if policy else f"q of the best {epsilon:g}-soft policy" if epsilon else "q*"
 
 
-def headings(view: View, every_action: bool) -> list[Wording]:
+def headings(view: View, every_action: bool) -> Sequence[Wording]:
     ink, showing = view.desk.palette.violet.lit, view.desk.showing
     if showing == "truth":
         return [[(f"exact: {truth_name(view)}", ink)], [("exact", ink)]]
