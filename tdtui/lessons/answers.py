@@ -43,9 +43,11 @@ def about_new(at: Moment) -> Iterator[Mistake]:
 
 
 def about_value(at: Moment) -> Iterator[Mistake]:
-    if at.run.step.count and at.which == at.run.step.entry and not at.run.batch:
+    step, settings = at.run.step, at.run.settings
+    if step.count and at.which == step.entry and not (settings.waits or settings.method.sweeps):
         yield from about_new(at)
-    yield at.run.before(at.which), "That is its value before the update."
+    if not settings.batch:
+        yield at.run.before(at.which), "That is its value before the update."
 
 
 def about_return(at: Moment) -> Iterator[Mistake]:

@@ -18,7 +18,7 @@ from tdtui.worlds.world import NONE, Floats, World
 Value = float | str
 
 MOST_NAMED, MOST_REWARDS = 4, 8
-NEVER = "no end of moves"
+NEVER = "an endless loop"
 
 
 class Moment(NamedTuple):

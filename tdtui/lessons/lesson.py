@@ -8,6 +8,8 @@ from tdtui.worlds.world import World
 
 Flags = tuple[tuple[str, str], ...]  # settings by name, as typed
 
+USUAL_ROWS: tuple[tuple[str, ...], ...] = (("world", "values"),)
+
 
 class Move(NamedTuple):
     verb: str
@@ -59,6 +61,7 @@ class Seeds(NamedTuple):
     of: str  # the entry, when the measure is a value
     first: int  # the episode from which the measure is averaged
     limits: tuple[float, float] | None  # of the chart
+    label: str  # what the chart calls the measure
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from tdtui.drawing.working import Phase
 from tdtui.errors import printable, unknown
 from tdtui.learning.choosing import typed_settings
 from tdtui.lessons import checking
-from tdtui.lessons.lesson import Flags, Lesson, Log, Move, Page, Question, Scene, Seeds
+from tdtui.lessons.lesson import USUAL_ROWS, Flags, Lesson, Log, Move, Page, Question, Scene, Seeds
 from tdtui.lessons.moves import read_move
 from tdtui.lessons.prose import read_prose, read_quote
 from tdtui.lessons.seeds import MEASURES
@@ -66,9 +66,9 @@ def add_world(worlds: dict[str, World], entry: Entry, folder: Path, files: bool)
 
 def read_page(entry: Entry, table: Table, previous: Page | None) -> Page:
     scene = read_scene(table, previous).after(read_moves(table.get("go")))
-    rows = read_rows(table["show"]) if "show" in table else previous.rows if previous else (("world", "values"),)
+    rows = read_rows(table["show"]) if "show" in table else previous.rows if previous else USUAL_ROWS
     if "show" not in table and "seeds" not in table and any("seeds" in row for row in rows):
-        rows = (("world", "values"),)
+        rows = USUAL_ROWS
     panels = [panel for row in rows for panel in row]
     phases = {phase.name.lower(): phase for phase in Phase}
     return Page(
@@ -115,7 +115,7 @@ def read_question(page: Entry, scene: Scene) -> Question:
 
 def read_seeds(entry: Entry) -> Seeds:
     required = ("each", "runs", "episodes", "measure")
-    table = entry.table((*required, "of", "from", "range"), required)
+    table = entry.table((*required, "of", "from", "range", "label"), required)
     each = tuple((printable(name[:LONGEST_LABEL]), read_flags(flags)) for name, flags in table["each"].table().items())
     if not 1 <= len(each) <= MOST_OPTIONS:
         raise table["each"].mistake(f'list 1 to {MOST_OPTIONS} settings, such as {{ SARSA = "--algo sarsa" }}')
@@ -133,6 +133,7 @@ def read_seeds(entry: Entry) -> Seeds:
         table["of"].name() if "of" in table else "",
         whole(table["from"], episodes) if "from" in table else 1,
         (limits[0], limits[1]) if limits else None,
+        label(table["label"]) if "label" in table else {"error": "RMS error"}.get(measure, measure),
     )
 
 

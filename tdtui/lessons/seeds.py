@@ -35,7 +35,6 @@ class FinalValue:
 
 CURVES = {"return": RETURN, "length": LENGTH, "error": ERROR, "went-on": Measure("went-on", went_on)}
 MEASURES = (*CURVES, "value")
-AXES = {"length": "steps", "error": "RMS error", "went-on": "share that went on"}
 
 
 def experiment_for(seeds: Seeds, scene: Scene, world: World, seed: int, most_runs: int) -> Experiment:
@@ -57,7 +56,7 @@ def chart_of(seeds: Seeds, tallies: list[Tally]) -> dict[str, Any]:
     shown = np.unique(np.linspace(0, seeds.episodes - 1, CHART_POINTS).astype(int))
     return {
         "runs": tallies[0].runs,
-        "measure": AXES.get(seeds.measure, seeds.measure),
+        "measure": seeds.label,
         "limits": seeds.limits and list(seeds.limits),
         "episodes": (shown + 1).tolist(),
         "lines": [

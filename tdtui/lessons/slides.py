@@ -41,7 +41,7 @@ class Shot(NamedTuple):
     timeline: Timeline  # the stage's own
 
 
-class Author:
+class SlideMaker:
     """Makes a lesson's slides, for one seed."""
 
     def __init__(self, lesson: Lesson, seed: int, most_runs: int, processes: int | None) -> None:

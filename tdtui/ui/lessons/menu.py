@@ -20,10 +20,10 @@ def open_menu(desk: Desk, finished: bool, seed: int | None = None) -> None:
     def start(name: str) -> None:
         start_lesson(desk, load_lesson(name, desk.rights.files), seed=seed)
 
-    choices = [Choice(f"{n:>2} {name}", titles[name], partial(start, name)) for n, name in enumerate(titles, 1)]
+    choices = [Choice(f"{n} {name}", titles[name], partial(start, name)) for n, name in enumerate(titles, 1)]
     title, selected = "Lessons", 0
     if player:
-        choices.append(Choice("   leave", "back to the run that you had before", partial(desk.close, player)))
+        choices.append(Choice("leave", "back to the run that you had before", partial(desk.close, player)))
         selected = [*titles, player.lesson.name].index(player.lesson.name) + finished
         if finished and (answered := [page for page in player.revealed if page in player.picks]):
             right = sum(player.picks[page] == player.revealed[page] for page in answered)

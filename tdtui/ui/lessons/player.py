@@ -10,7 +10,7 @@ from tdtui.drawing.canvas import Canvas, Line
 from tdtui.errors import BadInput, Failure
 from tdtui.lessons.lesson import Lesson, Page
 from tdtui.lessons.scenes import Work
-from tdtui.lessons.slides import Author, Shot, Slide
+from tdtui.lessons.slides import Shot, Slide, SlideMaker
 from tdtui.runs.timeline import Timeline
 from tdtui.ui.actions import HIDDEN, Action, Layer
 from tdtui.ui.commands import looking, stepping
@@ -46,7 +46,7 @@ class Player(Layer):
         self.wanted: int | None = None  # the page being turned to, while it is not ready
         self.fault = ""  # why the page could not be shown
         self.scroll = self.hidden_rows = 0
-        self.author: Author | None = None
+        self.maker: SlideMaker | None = None
         self.ready: dict[int, list[Shot]] = {}
         self._in_hand: tuple[int, Work[list[Shot]]] | None = None
         self._faults: dict[int, str] = {}
@@ -81,7 +81,7 @@ class Player(Layer):
     def follow(self, desk: Desk, place: dict[str, Any]) -> None:
         if place["seed"] != self.seed:
             self._drop_work()
-            self.seed, self.author, self.ready, self.picks, self.revealed = place["seed"], None, {}, {}, {}
+            self.seed, self.maker, self.ready, self.picks, self.revealed = place["seed"], None, {}, {}, {}
         if (slide := Slide(**place["slide"])) != self.slide:
             self._show(slide)
         self.playing, self.wanted, desk.dirty = place["playing"], None, True
@@ -194,8 +194,8 @@ class Player(Layer):
     def _work_on(self, desk: Desk, index: int, deadline: float) -> float | None:
         if not self._in_hand or self._in_hand[0] != index:
             self._drop_work()
-            self.author = self.author or Author(self.lesson, self.seed, desk.rights.most_seeds, desk.rights.processes)
-            self._in_hand = index, self.author.prepare(index)
+            self.maker = self.maker or SlideMaker(self.lesson, self.seed, desk.rights.most_seeds, desk.rights.processes)
+            self._in_hand = index, self.maker.prepare(index)
         try:
             while not (delay := next(self._in_hand[1])) and time.perf_counter() < deadline:
                 pass

@@ -9,7 +9,7 @@ from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.chart import Chart, Series, draw_chart
 from tdtui.drawing.numbers import counted
 from tdtui.drawing.pictures import has_sheets, rows_wanted
-from tdtui.ui.box import Box, paragraphs
+from tdtui.ui.box import Box
 from tdtui.ui.desk import Desk, Kind
 from tdtui.ui.layout import FRAME, Plan, Rect
 from tdtui.ui.panels import draw_plans
@@ -55,16 +55,13 @@ def draw_scenery(
             rect = Rect(room.x + x, room.y + y, width, height)
             if panel != "seeds":
                 plans[learner][cast(Kind, panel)] = rect
-            elif height > FRAME:
+            elif chart and height > FRAME:
                 draw_seeds(canvas.part(*rect), chart)
     draw_plans(canvas, desk, plans)
 
 
-def draw_seeds(canvas: Canvas, chart: dict[str, Any] | None) -> None:
+def draw_seeds(canvas: Canvas, chart: dict[str, Any]) -> None:
     box = Box(canvas, ["Many seeds"])
-    if not chart:
-        paragraphs(box.padded, [("The curves appear once the answer is revealed.", box.palette.faint)], centred=True)
-        return
     series = [Series(label, np.array(chart["episodes"]), np.array(means)) for label, means in chart["lines"]]
     limits = chart["limits"] and tuple(chart["limits"])
     draw_chart(box.padded, Chart(series, x_label="episode", y_range=limits))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, cast
 from tdtui.drawing.canvas import Canvas, Line, Span
 from tdtui.drawing.palette import PLAIN, Palette
 from tdtui.drawing.working.notes import Role, ink_of
+from tdtui.lessons.lesson import USUAL_ROWS
 from tdtui.lessons.slides import Words
 from tdtui.ui.box import Box
 from tdtui.ui.desk import Desk
@@ -24,7 +25,9 @@ PLAYING = "Every key works as usual. Nothing that you do here changes the lesson
 
 def draw(canvas: Canvas, desk: Desk, player: "Player") -> None:
     body, page, slide = Rect(0, 0, canvas.width, canvas.height), player.page, player.slide
-    beside = canvas.width >= BESIDE_FROM and bool(page.rows or player.playing)
+    # Until a question's curves may be seen, the scene itself has their room.
+    panels = USUAL_ROWS if not slide.chart and any("seeds" in row for row in page.rows) else page.rows
+    beside = canvas.width >= BESIDE_FROM and bool(panels or player.playing)
     if player.playing and not beside:
         draw_invitation(canvas, desk, player)
         return
@@ -37,9 +40,9 @@ def draw(canvas: Canvas, desk: Desk, player: "Player") -> None:
     if beside:
         paper, rest = body.columns(width)
     else:
-        most = max(LEAST_ROWS + FRAME, body.height - rows_needed(desk, page.rows))
+        most = max(LEAST_ROWS + FRAME, body.height - rows_needed(desk, panels))
         airy = wanted + len(blocks) - 1
-        paper, rest = body.rows(body.height if not page.rows else airy if airy <= most - 1 else min(wanted, most))
+        paper, rest = body.rows(body.height if not panels else airy if airy <= most - 1 else min(wanted, most))
     draw_paper(canvas.part(*paper), desk, player, blocks)
     if player.fault or not (slide.text or slide.options):
         return
@@ -47,7 +50,7 @@ def draw(canvas: Canvas, desk: Desk, player: "Player") -> None:
     if player.playing or (beside and body.height >= 30 and not (slide.options or page.seeds)):
         draw_plans(canvas, desk, arrange(desk, rest))
     else:
-        draw_scenery(canvas, desk, rest, page.rows, slide.chart, stacked=beside)
+        draw_scenery(canvas, desk, rest, panels, slide.chart, stacked=beside)
 
 
 def inked(words: Words, palette: Palette) -> Line:
@@ -55,12 +58,21 @@ def inked(words: Words, palette: Palette) -> Line:
     return [(text, inks.get(role) or ink_of(palette, cast(Role, role))) for text, role in words if text]
 
 
+def indented(words: Words) -> bool:
+    return words[0][0].startswith(" ")
+
+
 def blocks_of(canvas: Canvas, player: "Player") -> list[list[Line]]:
     """The page's rows, in groups that a blank row parts where there is room."""
     slide, palette = player.slide, canvas.palette
 
     def wrapped(paragraphs: list[Words], lead: Line = ()) -> list[list[Line]]:
-        return [canvas.wrap([*(lead if not n else ()), *inked(words, palette)]) for n, words in enumerate(paragraphs)]
+        blocks: list[list[Line]] = []
+        for index, words in enumerate(paragraphs):
+            if not (index and indented(words) and indented(paragraphs[index - 1])):
+                blocks.append([])
+            blocks[-1] += canvas.wrap([*(lead if not index else ()), *inked(words, palette)])
+        return blocks
 
     def joined(blocks: list[list[Line]]) -> list[Line]:
         return [row for block in blocks for row in block]
@@ -129,7 +141,7 @@ def draw_paper(canvas: Canvas, desk: Desk, player: "Player", blocks: list[list[L
     if player.hidden_rows:
         box.caption([[("↓ more", palette.orange.strong)]])
     if player.wanted is not None:
-        progress = f": {player.author.progress:.0%}" if player.author and player.author.progress else "..."
+        progress = f": {player.maker.progress:.0%}" if player.maker and player.maker.progress else "..."
         box.caption([[(f"running page {player.wanted + 1}{progress}", palette.orange.lit)]], left=True)
 
 

@@ -1,0 +1,40 @@
+import re
+from functools import cache
+from pathlib import Path
+
+import tdtui
+from tdtui.lessons.catalog import load_lesson
+from tdtui.lessons.reading import read_lesson
+from tdtui.ui.desk import Rights
+from tdtui.ui.lessons.player import start_lesson
+from tests.desks import desk_with, wait
+
+MANUAL = (Path(tdtui.__file__).parent / "manual" / "lessons.md").read_text(encoding="utf-8")
+EXAMPLE = re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
+
+lesson_named = cache(load_lesson)
+
+
+def lesson_of(pages):
+    return read_lesson(f'title = "Test"\n{pages}', "test.toml")
+
+
+def begun(lesson, seed=1, keys="", **options):
+    """A desk with the lesson's first page on it, and its player. Many-seed facts get two seeds."""
+    desk = desk_with(keys=keys, **options)
+    desk.rights = Rights(most_seeds=2)
+    player = start_lesson(desk, lesson_named(lesson) if isinstance(lesson, str) else lesson, seed=seed)
+    wait(desk)
+    return desk, player
+
+
+def finish(work):
+    while True:
+        try:
+            next(work)
+        except StopIteration as done:
+            return done.value
+
+
+def plain(paragraphs):
+    return " ".join("".join(text for text, _ in words) for words in paragraphs)
