@@ -1,11 +1,11 @@
 """Whether a page's settings, moves and facts make sense in its world. Nothing is run."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from tdtui.errors import BadInput
 from tdtui.lessons import moves
 from tdtui.lessons.facts import FACTS, argument_of
-from tdtui.lessons.lesson import Page, Quote, Scene
+from tdtui.lessons.lesson import Move, Page, Quote, Scene
 from tdtui.lessons.prose import quotes_in
 from tdtui.lessons.scenes import learners_of, logger_of
 from tdtui.lessons.seeds import CONTESTS, SEEDS_FACTS, experiment_for
@@ -16,7 +16,7 @@ from tdtui.worlds.world import World
 ANY_SEED = 0
 
 
-def check_page(page: Page, table: Mapping[str, Entry], world: World) -> None:
+def check_page(page: Page, table: Mapping[str, Entry], world: World, new_moves: Sequence[Move]) -> None:
     scene, question = page.scene, page.question
 
     def place(key: str) -> str:
@@ -29,7 +29,7 @@ def check_page(page: Page, table: Mapping[str, Entry], world: World) -> None:
     if scene.log:
         with at(place("log")):
             logger_of(scene.log, world, ANY_SEED)
-    for move in (question.scene if question else scene).moves:
+    for move in new_moves:
         moves.check(move, world, learners)
     if page.cell:
         with at(place("cell")):

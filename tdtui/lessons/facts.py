@@ -120,6 +120,8 @@ def route(world: World, q: Floats) -> str:
 def learned_route(moment: Moment) -> str:
     """A log numbers its states in its own way, so they are matched by name."""
     run, model = moment.run, moment.model
+    if model.recording:
+        raise BadInput("'route' needs a world with a model, and a recording has none")
 
     def names(world: World) -> list[tuple[str, str]]:
         return [(world.states[state], world.action_name(pair)) for pair, state in enumerate(world.pair_state)]

@@ -48,7 +48,8 @@ def read_lesson(source: str, name: str, files: bool = True) -> Lesson:
             add_world(worlds, table["world"], Path(name).parent, files)
         pages.append(page := read_page(entry, table, pages[-1] if pages else None))
         if page.scene.world in worlds:
-            checking.check_page(page, table, worlds[page.scene.world])
+            new_moves = read_moves(table.get("go")) + read_moves(table.get("then"))
+            checking.check_page(page, table, worlds[page.scene.world], new_moves)
     return Lesson(name, source, label(top["title"]), tuple(pages), worlds)
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Generator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import TypeVar
 
 from tdtui.errors import BadInput
 from tdtui.learning.choosing import resolve, rival
 from tdtui.learning.settings import Settings
 from tdtui.lessons import moves
-from tdtui.lessons.lesson import Log, Scene
+from tdtui.lessons.lesson import Flags, Log, Scene
 from tdtui.runs.run import Run
 from tdtui.runs.timeline import Timeline
 from tdtui.worlds.recordings import Recorder
@@ -22,8 +23,13 @@ LOG_SLICE = 1000
 
 
 def learners_of(scene: Scene, world: World, seed: int) -> list[Settings]:
-    first = resolve(world, {"seed": str(seed), **dict(scene.settings)})
-    return [first, rival(world, first, dict(scene.vs))] if scene.vs else [first]
+    return list(_learners(world, scene.settings, scene.vs, seed))
+
+
+@lru_cache(maxsize=16)  # every fact on a page is checked against them
+def _learners(world: World, settings: Flags, vs: Flags, seed: int) -> tuple[Settings, ...]:
+    first = resolve(world, {"seed": str(seed), **dict(settings)})
+    return (first, rival(world, first, dict(vs))) if vs else (first,)
 
 
 def logger_of(log: Log, world: World, seed: int) -> Settings:

@@ -46,8 +46,9 @@ def experiment_for(seeds: Seeds, scene: Scene, world: World, seed: int, most_run
         curve = CURVES[seeds.measure]
         smooth = MovingAverage(max(1, seeds.episodes // 50))
         measures = [curve.seen("score", MeanOver(seeds.first - 1)), curve.seen("curve", smooth)]
-    elif len(entries := {entry_named(world, one, seeds.of) for one in settings}) == 1:
-        measures = [Measure("score", FinalValue(entries.pop()))]
+    else:
+        entries = [entry_named(world, one, seeds.of) for one in settings]  # it must be a name in each one's table
+        measures = [Measure("score", FinalValue(entries[0]))]
     return Experiment(world, settings, min(seeds.runs, most_runs), seeds.episodes, measures, greedy=True)
 
 

@@ -99,7 +99,11 @@ class SlideMaker:
     def _value(self, quote: Quote, page: Page, scene: Scene) -> Work[Value]:
         yield 0.0
         if quote.name in FACTS:
-            return FACTS[quote.name].read((yield from self._moment(quote, scene)))
+            moment = yield from self._moment(quote, scene)
+            try:
+                return FACTS[quote.name].read(moment)
+            except Failure as error:  # such as a policy with no finite value
+                raise mistake(quote.place, error) from None
         assert page.seeds
         tallies = yield from self.tallies(page)
         if quote.name in CONTESTS:
@@ -116,7 +120,7 @@ class SlideMaker:
         """The options are sorted, so that their order says nothing."""
         name = question.answer.name
         moment = yield from self._moment(question.answer, question.scene)
-        answer = FACTS[name].read(moment)
+        answer = yield from self._value(question.answer, page, question.scene)
         options = {as_text(answer): (answer, "")}
 
         def offer(mistakes: list[answers.Mistake], most: int) -> None:

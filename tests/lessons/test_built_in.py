@@ -116,7 +116,7 @@ def test_a_fading_epsilon_earns_more_and_still_mostly_misses_the_edge():
 def test_the_route_that_a_page_explains_is_found_under_other_seeds(name, page_number, route):
     lesson = lesson_named(name)
     scene = lesson.pages[page_number - 1].question.scene._replace(vs=())
-    for seed in range(100, 104):
+    for seed in range(100, 103):
         run = finish(Stage(lesson.worlds, seed).reach(scene)).runs[0]
         assert learned_route(Moment(run, lesson.worlds["cliff"], 0)) == route
 

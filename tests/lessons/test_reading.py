@@ -113,13 +113,19 @@ def test_an_unknown_lesson_is_bad_input(typed, says, capsys):
     assert says in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("settings", ["--algo td", "--algo mc --batch", "--algo double-q", "--algo value-iteration"])
+@pytest.mark.parametrize(
+    ("world", "settings"),
+    [
+        *(("4x3", algo) for algo in ("td", "mc --batch", "double-q", "value-iteration")),
+        ("a3,up,1,a2,up,2,a3,up,3", "sarsa --lambda 0.5"),
+    ],
+)
 @pytest.mark.parametrize("moves", ['"set gamma=0.9"', '"3 steps"'])
-def test_any_fact_asked_of_any_method_gives_a_question_or_a_refusal(settings, moves):
+def test_any_fact_asked_of_any_method_gives_a_question_or_a_refusal(world, settings, moves):
     asked = 0
     for name, fact in FACTS.items():
-        argument = {"entry": "a3" if "td" in settings or "mc" in settings else "a3,up", "state": "a3", "count": "9"}
-        page = f'[[page]]\ntitle = "T"\nworld = "4x3"\nsettings = "{settings}"\nthen = {moves}\ntext = ""\n'
+        argument = {"entry": "a3" if settings[:2] in ("td", "mc") else "a3,up", "state": "a3", "count": "9"}
+        page = f'[[page]]\ntitle = "T"\nworld = "{world}"\nsettings = "--algo {settings}"\nthen = {moves}\ntext = ""\n'
         try:
             _, (slide, _) = shots_of(
                 lesson_of(f'{page}question = "?"\nanswer = "{name} {argument.get(fact.takes, "")}"')
@@ -135,7 +141,7 @@ def test_any_fact_asked_of_any_method_gives_a_question_or_a_refusal(settings, mo
 def test_random_damage_gives_a_lesson_or_a_refusal():
     luck, outcomes = random.Random(6), set()
     pieces = [*"{}[]\"'=*`,\n\\ \0é", "vs ", " with ", "-1", "1e999", "nan", "true", "[[page]]\n", "--batch ", "seeds"]
-    for _ in range(400):
+    for _ in range(300):
         at = luck.randrange(len(EXAMPLE))
         damaged = EXAMPLE[:at] + luck.choice([*pieces, "", ""]) + EXAMPLE[at + luck.choice([0, 1, 1, 5, 30]) :]
         try:

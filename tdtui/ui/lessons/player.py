@@ -93,7 +93,8 @@ class Player(Layer):
 
     def actions(self, desk: Desk) -> Sequence[Action]:
         if self.playing:
-            keys = ("t",) if desk.journey or desk.zoomed or desk.inspecting else ("escape", "t")
+            escape_is_taken = desk.journey or desk.zoomed or desk.inspecting or desk.layers[-1] is not self
+            keys = ("t",) if escape_is_taken else ("escape", "t")
             return [] if self.following else [Action(keys, "back to the page", self._return, rank=11)]
         digits = tuple(str(number) for number in range(1, len(self.slide.options) + 1))
         actions = [Action(digits, "pick", self._pick, rank=11, shown_as=f"1-{len(digits)}")] if self.asking else []

@@ -40,11 +40,7 @@ def shares(total: int, weights: Sequence[int]) -> list[tuple[int, int]]:
     return [(edges[index], edges[index + 1] - edges[index]) for index in range(len(weights))]
 
 
-def draw_scenery(
-    canvas: Canvas, desk: Desk, room: Rect, rows: Rows, chart: dict[str, Any] | None, stacked: bool
-) -> None:
-    if stacked and rows_needed(desk, singly := [[panel] for row in rows for panel in row]) <= room.height:
-        rows = singly
+def draw_scenery(canvas: Canvas, desk: Desk, room: Rect, rows: Rows, chart: dict[str, Any] | None) -> None:
     plans: list[Plan] = [{} for _ in desk.timeline.runs]
     heights = [rows_needed(desk, [row]) for row in rows]
     for row, (y, height) in zip(rows, shares(room.height, heights) if rows else [], strict=True):

@@ -10,47 +10,41 @@ from tdtui.lessons.lesson import USUAL_ROWS
 from tdtui.lessons.slides import Words
 from tdtui.ui.box import Box
 from tdtui.ui.desk import Desk
-from tdtui.ui.layout import FRAME, Rect, arrange
+from tdtui.ui.layout import FRAME, SMALLEST, Rect, arrange
 from tdtui.ui.lessons.scenery import draw_scenery, rows_needed
 from tdtui.ui.panels import draw_plans
 
 if TYPE_CHECKING:
     from tdtui.ui.lessons.player import Player
 
-BESIDE_FROM = 130  # a terminal this wide has the page beside the panels, not above them
-MARGINS = 4
+ROOM_FOR_ALL = (100, 28)  # with this much left, every panel is shown
+WIDEST, MARGINS = 100, 4  # of the words
 LEAST_ROWS = 6  # of words, however much room the panels would like
 PLAYING = "Every key works as usual. Nothing that you do here changes the lesson."
 
 
 def draw(canvas: Canvas, desk: Desk, player: "Player") -> None:
     body, page, slide = Rect(0, 0, canvas.width, canvas.height), player.page, player.slide
-    # Until a question's curves may be seen, the scene itself has their room.
-    panels = USUAL_ROWS if not slide.chart and any("seeds" in row for row in page.rows) else page.rows
-    beside = canvas.width >= BESIDE_FROM and bool(panels or player.playing)
-    if player.playing and not beside:
-        draw_invitation(canvas, desk, player)
+    blocks = blocks_of(canvas.part(0, 0, min(WIDEST, canvas.width - MARGINS)), player)
+    if player.playing:
+        draw_invitation(canvas, desk, [row for block in blocks for row in block])
         return
-    if desk.zoomed and desk.focus and not player.playing:
+    if desk.zoomed and desk.focus:
         draw_plans(canvas, desk, arrange(desk, body))
         return
-    width = min(64, canvas.width * 3 // 8) if beside else canvas.width
-    blocks = blocks_of(canvas.part(0, 0, width - MARGINS), player)
-    wanted = sum(map(len, blocks)) + FRAME
-    if beside:
-        paper, rest = body.columns(width)
-    else:
-        most = max(LEAST_ROWS + FRAME, body.height - rows_needed(desk, panels))
-        airy = wanted + len(blocks) - 1
-        paper, rest = body.rows(body.height if not panels else airy if airy <= most - 1 else min(wanted, most))
+    # Until a question's curves may be seen, the scene itself has their room.
+    panels = USUAL_ROWS if not slide.chart and any("seeds" in row for row in page.rows) else page.rows
+    wanted, most = sum(map(len, blocks)) + FRAME, max(LEAST_ROWS + FRAME, body.height - rows_needed(desk, panels))
+    airy = wanted + max(0, len(blocks) - 1)
+    paper, rest = body.rows(body.height if not panels else airy if airy <= most else min(wanted, most))
     draw_paper(canvas.part(*paper), desk, player, blocks)
     if player.fault or not (slide.text or slide.options):
         return
     # The whole screen could give a question away, and has no place for the chart.
-    if player.playing or (beside and body.height >= 30 and not (slide.options or page.seeds)):
+    if rest.width >= ROOM_FOR_ALL[0] and rest.height >= ROOM_FOR_ALL[1] and not (slide.options or page.seeds):
         draw_plans(canvas, desk, arrange(desk, rest))
     else:
-        draw_scenery(canvas, desk, rest, panels, slide.chart, stacked=beside)
+        draw_scenery(canvas, desk, rest, panels, slide.chart)
 
 
 def inked(words: Words, palette: Palette) -> Line:
@@ -149,10 +143,9 @@ def pick(desk: Desk, digit: str, x: int, y: int) -> None:
     desk.press(digit)
 
 
-def draw_invitation(canvas: Canvas, desk: Desk, player: "Player") -> None:
+def draw_invitation(canvas: Canvas, desk: Desk, rows: list[Line]) -> None:
     """The ordinary screen, under a reminder of what to try."""
-    rows = [row for block in blocks_of(canvas.part(1, 0, canvas.width - 2), player) for row in block]
-    rows = rows[: max(0, min(3, canvas.height - 19))]
+    rows = rows[: max(0, min(3, canvas.height - SMALLEST[1] + 1))]
     for y, row in enumerate(rows):
         canvas.write(1, y, row)
     draw_plans(canvas, desk, arrange(desk, Rect(0, len(rows), canvas.width, canvas.height - len(rows))))
