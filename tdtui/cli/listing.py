@@ -7,6 +7,7 @@ from tdtui.cli.page import page_of
 from tdtui.drawing.palette import PLAIN
 from tdtui.figures.book import FIGURES
 from tdtui.learning.methods import METHODS
+from tdtui.lessons.catalog import built_in_lessons
 from tdtui.worlds.catalog import built_in
 
 Section = tuple[str, str, Mapping[str, str]]  # a heading, how its names are used, and what each name is
@@ -26,6 +27,7 @@ def main(arguments: Sequence[str]) -> None:
     options = parser.read(arguments)
     methods = {name: method.about for name, method in METHODS.items()}
     sections = [("Worlds", "tdtui NAME", built_in()), ("Methods", "--algo NAME", methods), figures()]
+    sections.append(("Lessons", "tdtui lesson NAME", built_in_lessons()))
     print_sections(sections, options.ascii)
 
 

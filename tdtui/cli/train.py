@@ -11,7 +11,7 @@ from typing import Any
 from tdtui.cli.arguments import WORLD_HELP, Parser, asked_settings
 from tdtui.cli.data import by_name, listed, print_csv, print_json
 from tdtui.cli.running import add_run_flags, check_writable, count_of, engine_of, run_with_progress
-from tdtui.errors import BadInput, Failure
+from tdtui.errors import BadInput, Failure, printable
 from tdtui.figures.wording import settings_json
 from tdtui.files import writing
 from tdtui.learning.choosing import resolve
@@ -27,17 +27,22 @@ EXAMPLES = """examples:
   tdtui train cliff --algo sarsa --runs 100
   tdtui train walk --algo mc --alpha 1/n --error --json
   tdtui train cliff --sweep alpha=0.1:1:0.1 --runs 50 --episodes 100
-  tdtui train "A,0,B,1; B,0" --algo td --alpha 0.5
+  tdtui train "A,0,B,1; B,0" --algo td --alpha 0.5 --explain
   tdtui train cliff --log steps.csv && tdtui train steps.csv --algo sarsa"""
 
 
 def make_parser() -> Parser:
     parser = Parser("train", "Learn without the screen, and print what was learned.", EXAMPLES)
     parser.add_argument("world", nargs="?", default="cliff", metavar="WORLD", help=WORLD_HELP)
-    add_run_flags(parser, "average over N seeds, from --seed up (default 1)", "default 500, or a whole recording")
+    formats = add_run_flags(
+        parser, "average over N seeds, from --seed up (default 1)", "default 500, or a whole recording"
+    )
+    formats.add_argument("--explain", action="store_true", help="work out every update of the first run")
     parser.add_argument("--error", action="store_true", help="measure the error from the exact values")
     parser.add_argument("--sweep", metavar="NAME=VALUES", help="try a setting at 0.1,0.5,1 or at FROM:TO:STEP")
     parser.add_argument("--log", metavar="F.csv", type=Path, help="write every step of the first run")
+    parser.add_argument("--save", metavar="F", type=Path, help="save the first run, for `tdtui open`")
+    parser.add_argument("--force", action="store_true", help="let --save replace a file without asking")
     parser.add_settings()
     return parser
 
@@ -50,13 +55,23 @@ def main(arguments: Sequence[str]) -> None:
         from tdtui.cli import summary  # drawing takes a while to import
 
         experiment = summary.with_its_measures(experiment)
+    if sweep and (flag := next((flag for flag in ("log", "save", "explain") if getattr(options, flag)), None)):
+        raise BadInput(f"--{flag} is for one run: leave out --sweep")
     if options.log:
         check_log(options, experiment)
+    if options.save:
+        check_save(options)
+    if options.explain:
+        from tdtui.cli.explain import explain
+
+        explain(experiment.world, experiment.settings[0], experiment.episodes, options.ascii)
     tallies = run_with_progress(experiment, engine, stop_at_divergence=not sweep).tallies
     if all(tally.diverged for tally in tallies):
         raise Failure(tallies[0].divergence)
     if options.log:
         save_log(options.log, experiment)
+    if options.save:
+        save_run(options.save, experiment)
     if options.json:
         print_json(sweep_json(experiment, tallies, sweep) if sweep else run_json(experiment, tallies[0]))
     elif options.csv:
@@ -79,8 +94,6 @@ def experiment_of(options: argparse.Namespace, sweep: Sweep | None) -> Experimen
 
 def check_log(options: argparse.Namespace, experiment: Experiment) -> None:
     log: Path = options.log
-    if options.sweep:
-        raise BadInput("--log writes one run's steps: leave out --sweep")
     if experiment.settings[0].method.sweeps:
         raise BadInput(f"{experiment.settings[0].algo} sweeps the model and takes no steps, so it has no --log")
     with suppress(OSError):  # one of them is not a file
@@ -95,6 +108,28 @@ def save_log(path: Path, experiment: Experiment) -> None:
         steps = write_log(stream, experiment.world, experiment.settings[0], experiment.episodes, separator)
     if steps > MAX_ROWS:
         print(f"tdtui: the log has over {MAX_ROWS:,} steps, too many to read back as a world", file=sys.stderr)
+
+
+def check_save(options: argparse.Namespace) -> None:
+    path: Path = options.save
+    check_writable(path)
+    if options.log and options.log.resolve() == path.resolve():
+        raise BadInput("--log and --save name the same file: give each its own")
+    if path.is_file() and not options.force:
+        asking = sys.stdin.isatty() and sys.stderr.isatty()
+        if asking:
+            print(f"Replace {printable(str(path))}? [y/N] ", end="", file=sys.stderr, flush=True)
+        if not (asking and sys.stdin.readline().strip().lower() in ("y", "yes")):
+            raise BadInput(f"{path} exists already: choose another name, or add --force to replace it")
+
+
+def save_run(path: Path, experiment: Experiment) -> None:
+    from tdtui.runs.saving import save
+    from tdtui.runs.timeline import Goal, Timeline
+
+    timeline = Timeline.begin(experiment.world, experiment.settings)
+    timeline.advance(Goal(episodes=experiment.episodes))
+    save(timeline, path)
 
 
 def run_json(experiment: Experiment, tally: Tally) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from tdtui.worlds.world import Flags, Floats, Ints
 
 MARKER_GAP = 12  # cells between one line's markers
 # Behind each of the palette's series, a colour dark enough for every line to show on it.
-BAND_COLOURS = tuple(f"color({number})" for number in (17, 52, 23, 53, 54, 22))
+BAND_COLOURS = tuple(f"color({number})" for number in (17, 58, 23, 53, 54, 22))
 GREY_BAND = "color(236)"
 
 

@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from tdtui.errors import BadInput, unknown
 from tdtui.learning.methods import METHODS
@@ -67,6 +67,12 @@ def idle_reason(world: World, settings: Settings, name: str) -> str | None:
     return None if method.learns_q else "the random policy is all exploring already"
 
 
+def setting_named(typed: str) -> str:
+    """A setting's name, from its flag, its symbol or its key in JSON."""
+    name = typed.strip().lstrip("-").lower().replace("_", "-")
+    return SYMBOLS.get(name, name)
+
+
 def typed_settings(text: str) -> dict[str, str]:
     """`alpha=0.3 ε 0.2` or `--alpha 0.3 --batch`, as names and text."""
     try:
@@ -75,12 +81,12 @@ def typed_settings(text: str) -> dict[str, str]:
         raise BadInput("a quote is not closed") from None
     found = {}
     while words:
-        name, has_value, value = words.pop(0).lstrip("-").partition("=")
-        name = SYMBOLS.get(name.lower(), name.lower().replace("_", "-"))
+        name, has_value, value = words.pop(0).partition("=")
+        name = setting_named(name)
         if name in ("batch", "no-batch") and not has_value and (not words or words[0] not in ("true", "false")):
             name, value = "batch", str(name == "batch").lower()
         elif not has_value:
-            check_names({name: ""})
+            check_names([name])
             if not words:
                 raise BadInput(f"{name} needs a value")
             value = words.pop(0)
@@ -89,8 +95,8 @@ def typed_settings(text: str) -> dict[str, str]:
     return found
 
 
-def check_names(text: Mapping[str, str]) -> None:
-    for name in text:
+def check_names(names: Iterable[str]) -> None:
+    for name in names:
         if name not in SETTINGS:
             raise BadInput(unknown("setting", name, SETTINGS))
 
@@ -98,7 +104,7 @@ def check_names(text: Mapping[str, str]) -> None:
 def check_defaults(world: World) -> None:
     for name, value in world.defaults.items():
         try:
-            check_names({name: value})
+            check_names([name])
             parsed = SETTINGS[name].read(value)
             if name in ("init", "policy") and (reason := missing_name(world, name, parsed)):
                 raise BadInput(reason)

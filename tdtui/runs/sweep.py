@@ -3,14 +3,13 @@
 from decimal import Decimal, DecimalException
 from typing import NamedTuple
 
-from tdtui.errors import BadInput, unknown
-from tdtui.learning.choosing import resolve
+from tdtui.errors import BadInput
+from tdtui.learning.choosing import check_names, resolve, setting_named
 from tdtui.learning.settings import SETTINGS, Settings
 from tdtui.worlds.world import World
 
 MOST_VALUES = 200
 FORMS = "NAME=0.1,0.5,1 or NAME=FROM:TO:STEP"
-BY_SYMBOL = {setting.symbol: name for name, setting in SETTINGS.items() if setting.symbol}
 
 
 class Sweep(NamedTuple):
@@ -41,13 +40,11 @@ class Sweep(NamedTuple):
 def read_sweep(text: str) -> Sweep:
     """From `alpha=0.1,0.5,1` or `alpha=0.1:1:0.1`."""
     name, _, listed = text.partition("=")
-    name = name.strip().lstrip("-").lower().replace("_", "-")
-    name = BY_SYMBOL.get(name, name)
+    name = setting_named(name)
     values = stepped(listed) if ":" in listed else [value.strip() for value in listed.split(",") if value.strip()]
     if not values:
         raise BadInput(f"a sweep is {FORMS}, not '{text[:40]}'")
-    if name not in SETTINGS:
-        raise BadInput(unknown("setting", name, SETTINGS))
+    check_names([name])
     if len(values) > MOST_VALUES:
         raise BadInput(f"a sweep can have up to {MOST_VALUES} values: take bigger steps")
     meanings = [SETTINGS[name].read(value) for value in values]

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tdtui.learning.methods import METHODS
+from tdtui.runs import saving
 from tdtui.worlds.catalog import built_in
 from tests.cli.support import output, refusal
 from tests.support import table, trained
@@ -169,3 +170,27 @@ def test_a_default_that_gives_way_does_so_for_the_whole_sweep():
 )
 def test_bad_input_names_the_fix(arguments, advice):
     assert advice in refusal(f"train {arguments}")
+
+
+def test_explain_is_an_answer_key():
+    text = output("train A,0,B,1 --algo td --lambda 1 --gamma 0.9 --alpha 0.1 --explain")
+    for line in ("step 2: B → end, reward 1", "δ = 1 + 0.9 × 0 − 0 = +1", "V(A) ← 0 + 0.1 × 1 × 0.9 = 0.09"):
+        assert line in text
+    assert output("train A,1,A,1,A,1 --algo mc --visits first --explain").count("skipped") == 2
+
+
+@pytest.mark.parametrize("algo", METHODS)
+def test_every_method_explains_itself_in_ascii(algo):
+    text = output(f"train 4x3 --algo {algo} --episodes 2 --seed 0 --explain --ascii")
+    assert text.isascii()
+    assert text.count("<-") > 3
+    assert "?" not in text
+
+
+def test_save_keeps_the_run_and_replaces_nothing_unasked(tmp_path):
+    path = tmp_path / "run.json"
+    output(f"train cliff --seed 3 --episodes 20 --save {path}")
+    assert "--force" in refusal(f"train walk --save {path}")
+    assert saving.load(path).runs[0].agent.values == trained("cliff", "seed=3", 20).agent.values
+    output(f"train walk --episodes 2 --save {path} --force")
+    assert saving.load(path).world.name == "walk"
