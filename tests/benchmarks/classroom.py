@@ -75,6 +75,13 @@ def report_p95(measure, seconds, most):
     report(measure, f"{p95:.0f} ms", f"under {most} ms", p95 < most)
 
 
+def cpu_seconds():
+    """The clock, the time used by this process and all below it, and the time used by the whole machine."""
+    ours, machine = psutil.Process(), psutil.cpu_times()
+    used = sum(sum(process.cpu_times()[:2]) for process in (ours, *ours.children(recursive=True)))
+    return np.array([time.monotonic(), used, machine.user + machine.nice + machine.system])
+
+
 async def measure(served, terminal):
     lecturer, began = Lecturer(terminal), time.monotonic()
     students = await asyncio.gather(*(served.join(f"student{number}", kind=Timed) for number in range(STUDENTS)))
@@ -83,8 +90,17 @@ async def measure(served, terminal):
     report(f"{STUDENTS} students join together", f"{joining:.1f} s", "under 10 s", joining < 10)
     await asyncio.sleep(1)
 
+    before = cpu_seconds()
     terminal.send(" ")
     await until(lambda: lecturer.step >= STEPS + SPEED)
+    elapsed, ours, everyones = cpu_seconds() - before
+    others = max(0, everyones - ours) / elapsed
+    report(
+        "cores used by the class, and by other programs",
+        f"{ours / elapsed:.2f}, {others:.2f}",
+        "others under 0.2",
+        others < 0.2,
+    )
     steps = [step for step in lecturer.seen if 0 < step <= STEPS]
     lags = [max(student.reached(step) for student in students) - lecturer.seen[step] for step in steps]
     report_p95(f"a step reaches the last student, at {SPEED} steps/s (p95)", lags, 250)
