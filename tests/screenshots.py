@@ -8,8 +8,10 @@ from rich.text import Text
 
 from tdtui.drawing.palette import Palette
 from tdtui.drawing.screenshot import screenshot
+from tdtui.lessons.catalog import load_lesson
 from tdtui.ui.commands.exporting import screen_svg
-from tests.desks import desk_with
+from tdtui.ui.lessons.player import start_lesson
+from tests.desks import desk_with, press, wait
 from tests.terminal import TDTUI
 
 FOLDER = Path(__file__).parents[1] / "screenshots"
@@ -19,7 +21,6 @@ SCREENS = {
     "compare": ("cliff --algo sarsa --vs algo=qlearning", "j '500 enter s s s s s s", (120, 36)),
     "seeds": ("cliff --algo sarsa --vs algo=qlearning", "j '500 enter n", (100, 30)),
     "blackjack": ("blackjack", "j '500000 enter", (140, 42)),
-    "lesson": ("cliff", "t down down enter enter enter", (80, 24)),
 }
 
 
@@ -36,6 +37,11 @@ def main():
     for name, (flags, keys, size) in SCREENS.items():
         desk = desk_with(flags, keys, size, Palette("truecolor"))
         (FOLDER / f"{name}.svg").write_text(screen_svg(desk), encoding="utf-8")
+    desk = desk_with(palette=Palette("truecolor"))
+    start_lesson(desk, load_lesson("cliff"), seed=1)
+    wait(desk)
+    press(desk, "enter 1 enter")
+    (FOLDER / "lesson.svg").write_text(screen_svg(desk), encoding="utf-8")
     (FOLDER / "figure.svg").write_text(figure_svg("n-step"), encoding="utf-8")
 
 

@@ -21,9 +21,7 @@ ENVIRONMENT = {
     "LC_ALL": "C.UTF-8",
     "PYTHONUTF8": "1",
     "OPENBLAS_NUM_THREADS": "1",
-    # A run over many seeds must write no cache of bytecode or of machine code. This locator never finds a place.
     "PYTHONDONTWRITEBYTECODE": "1",
-    "NUMBA_CACHE_LOCATOR_CLASSES": "IPythonCacheLocator",
 }
 
 

@@ -29,7 +29,7 @@ from tdtui.ui.keys import KEYS
 from tdtui.ui.pace import Pace
 from tdtui.worlds.catalog import load_world
 
-RIGHTS = Rights(files=False, processes=1, most_seeds=limits.SEEDS)
+RIGHTS = Rights(files=False, processes=1, engine="python", most_seeds=limits.SEEDS)
 
 
 class Rationing(Layer):

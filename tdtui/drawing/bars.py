@@ -25,8 +25,9 @@ def draw_bar(canvas: Canvas, value: float, scale: Scale, ink: Ink) -> None:
     """A bar from zero, across one row."""
     zero, end = round(scale.share(0) * canvas.width), scale.share(value) * canvas.width
     if value < 0:
-        length = max(1, zero - round(end))
-        canvas.put(max(0, zero - length), 0, "█" * length, ink)
+        whole, half = divmod(max(1, round((zero - end) * 2)), 2)  # blocks that hug the right come only in halves
+        bar = ("▐" * half + "█" * whole)[-max(1, zero) :]
+        canvas.put(max(0, zero - len(bar)), 0, bar, ink)
     elif value > 0:
         whole, part = divmod(max(1, round((end - zero) * 8)), 8)
         canvas.put(zero, 0, "█" * whole + (WIDENING[part] if not canvas.palette.ascii_only else "|" * bool(part)), ink)
@@ -51,6 +52,9 @@ def draw_value_list(canvas: Canvas, shown: Shown) -> None:
     actions = min(canvas.width // 4, max(map(canvas.measure, world.actions))) + 2 if shown.by_pair else 0
     exact = 8 if shown.truth is not None and canvas.width >= names + actions + 26 else 0
     numbers = 2 + names + actions
+    scale = shown.scale | Scale.around(
+        shown.table[[row.entry for row in rows]]
+    )  # a bar has no mark for "off the scale"
     headed = int(bool(exact) and canvas.height > 3)
     pitch = 2 if 2 * len(rows) + headed <= canvas.height else 1
     canvas = canvas.centre(canvas.width, pitch * (len(rows) - 1) + 1 + headed)
@@ -78,4 +82,4 @@ def draw_value_list(canvas: Canvas, shown: Shown) -> None:
         if exact and shown.truth is not None:
             line.part(numbers + 8, 0, 8).write_right(0, short(float(shown.truth[entry]), 7), palette.muted)
         bar = palette.signed_ink(value) if shown.scale.ramp == "signed" else palette.teal if known else palette.faint
-        draw_bar(line.part(numbers + 9 + exact, 0), value, shown.scale, bar)
+        draw_bar(line.part(numbers + 9 + exact, 0), value, scale, bar)

@@ -1,7 +1,7 @@
 """A rectangle of character cells to draw on. Whatever is written stays text: it is never read as markup."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from copy import copy
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -25,6 +25,21 @@ class Spot(NamedTuple):
     click: Click
 
 
+@lru_cache(maxsize=4096)
+def cells_of(text: str, ascii_only: bool) -> Sequence[str]:
+    """What goes in each cell. Remembered, because most of a frame's words were in the last."""
+    text = ascii_text(printable(text)) if ascii_only else printable(text)
+    if text.isascii() or all(get_character_cell_size(char) == 1 for char in text):
+        return text
+    cells: list[str] = []
+    for char in text:
+        if size := cell_len(char):
+            cells += [char, ""][:size]
+        elif cells:
+            cells[-1 if cells[-1] else -2] += char
+    return tuple(cells)
+
+
 class Canvas:
     def __init__(self, width: int, height: int, palette: Palette) -> None:
         self.left, self.top, self.width, self.height, self.palette = 0, 0, width, height, palette
@@ -34,8 +49,9 @@ class Canvas:
 
     def part(self, x: int, y: int, width: int | None = None, height: int | None = None) -> "Canvas":
         """A window onto the same cells, with its own origin and edges. By default it reaches the far edges."""
-        part = copy(self)
-        part.left, part.top = self.left + x, self.top + y
+        part = object.__new__(Canvas)
+        part.left, part.top, part.palette = self.left + x, self.top + y, self.palette
+        part.chars, part.inks, part.spots = self.chars, self.inks, self.spots
         part.width = max(0, min(self.width - x, self.width if width is None else width))
         part.height = max(0, min(self.height - y, self.height if height is None else height))
         return part
@@ -44,19 +60,15 @@ class Canvas:
         return self.part(max(0, self.width - width) // 2, max(0, self.height - height) // 2, width, height)
 
     def cells(self, text: str) -> Sequence[str]:
-        text = ascii_text(printable(text)) if self.palette.ascii_only else printable(text)
-        if text.isascii() or all(get_character_cell_size(char) == 1 for char in text):
-            return text
-        cells: list[str] = []
-        for char in text:
-            if size := cell_len(char):
-                cells += [char, ""][:size]
-            elif cells:
-                cells[-1 if cells[-1] else -2] += char
-        return cells
+        return cells_of(text, self.palette.ascii_only)
 
     def measure(self, text: str | Line) -> int:
-        return len(self.cells(text)) if isinstance(text, str) else sum(len(self.cells(part)) for part, _ in text)
+        plain = self.palette.ascii_only
+        return (
+            len(cells_of(text, plain))
+            if isinstance(text, str)
+            else sum([len(cells_of(part, plain)) for part, _ in text])
+        )
 
     def write(self, x: int, y: int, text: str | Line, ink: Ink = PLAIN) -> int:
         """Write text, ending it with … if it meets the edge. Returns the x after it."""
@@ -103,6 +115,9 @@ class Canvas:
             chars[first - 1] = " "
         if last < len(chars) and not chars[last]:
             chars[last] = " "
+        if last == first + 1:  # most of a heatmap, and much quicker than a slice
+            chars[first], self.inks[self.top + y][first] = cells[0], ink
+            return
         chars[first:last] = cells
         self.inks[self.top + y][first:last] = [ink] * len(cells)
 

@@ -6,7 +6,7 @@ from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.numbers import short
 from tdtui.drawing.palette import PLAIN
 from tdtui.drawing.sheets import Board, Cell, Sheet, cell_size, sheets
-from tdtui.drawing.shown import ARROWS, Shown
+from tdtui.drawing.shown import ARROWS, BEYOND, Shown
 from tdtui.worlds.grid import MOVES
 from tdtui.worlds.world import NONE
 
@@ -83,19 +83,24 @@ def titles(shown: Shown, sheet: Sheet, action: int) -> list[str]:
     return [f"{ARROWS[name]} {name}", name, ARROWS[name]]
 
 
+def figure_in(value: float, width: int, spare: int) -> str:
+    """A number that cannot be shortened enough takes the gap beside it too."""
+    return next((text for extra in (0, spare) if "#" not in (text := short(value, width + extra))), BEYOND)
+
+
 def paint_entry(board: Board, cell: Cell, shown: Shown, action: int) -> None:
     if shown.terrain(board, cell):
         return
     world, palette, entry = shown.world, board.canvas.palette, cell.state
     if action != NONE:
-        entry = next((pair for pair in world.pairs(cell.state) if world.pair_action[pair] == action), NONE)
+        entry = world.pair_for(cell.state, action)
         if entry == NONE:
             return
     (fill, ink), text = shown.shade(palette, entry)
     arrows = shown.arrows(cell.state, 1) if action == NONE and shown.has_value(entry) else ""
     numbered = board.width >= NUMBERS_FROM + 2 * bool(arrows) and shown.has_value(entry)
     if numbered:
-        text = arrows + short(float(shown.table[entry]), min(6, board.width - 1 - bool(arrows)))
+        text = arrows + figure_in(shown.table.item(entry), min(6, board.width - 1 - bool(arrows)), spare=1)
         fill = fill if board.width > 6 else " "
     elif arrows:
         text = arrows + text if board.width > 1 else arrows
@@ -133,7 +138,7 @@ def draw_compass(box: Canvas, shown: Shown, state: int, ruled: bool) -> None:
         y, tall = {-1: (0, band), 0: (band, middle.height), 1: (height - band, band)}[down]
         (fill, ink), text = shown.shade(palette, pair)
         if shown.has_value(pair):
-            figure = short(float(shown.table[pair]), digits)
+            figure = figure_in(shown.table.item(pair), digits, spare=side - digits)
             text = figure + text * (len(figure) < across)
         ink = shown.lit[pair].lit if pair in shown.lit else ink
         ink = ink._replace(

@@ -110,6 +110,12 @@ class Palette:
             + [Shade(fill, self.blue) for fill in "+#"]
         )
 
+    def behind(self, line: Ink) -> str:
+        """The colour of a line's band: dark enough for every line to show on it."""
+        if self.depth == "truecolor" and line.fore:
+            return blend_rgb(Color.parse("#16181e").get_truecolor(), Color.parse(line.fore).get_truecolor(), 0.24).hex
+        return "color(17)" if line.fore == self.blue.fore else "color(236)"
+
     def signed_ink(self, amount: float) -> Ink:
         return self.blue if amount > 0 else self.orange if amount < 0 else PLAIN
 

@@ -13,9 +13,6 @@ from tdtui.drawing.series import Series
 from tdtui.worlds.world import Flags, Floats, Ints
 
 MARKER_GAP = 12  # cells between one line's markers
-# Behind each of the palette's series, a colour dark enough for every line to show on it.
-BAND_COLOURS = tuple(f"color({number})" for number in (17, 58, 23, 53, 54, 22))
-GREY_BAND = "color(236)"
 
 
 class Plot:
@@ -58,7 +55,7 @@ class Plot:
         inside = (heights >= bottom) & (heights <= top) & ((top - bottom) * height >= 1)
         blank = np.zeros_like(self.lines)
         if palette.rich:
-            back = dict(zip((hue.fore for hue in palette.series), BAND_COLOURS, strict=True)).get(ink.fore, GREY_BAND)
+            back = palette.behind(ink)
             self.backs.add(back)
             self._paint(inside, " ", blank, Ink(back=back))
         else:

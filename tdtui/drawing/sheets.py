@@ -159,13 +159,11 @@ class Board:
 
     def paint(self, cell: Cell, fill: str, text: str, ink: Ink) -> None:
         """Fill a cell, with a symbol or a number in its middle."""
-        middle = (self.height - 1) // 2
-        before = max(0, self.width - len(text)) // 2
-        for line in range(self.height):
-            glyphs = fill * self.width
-            if line == middle and text:
-                glyphs = (glyphs[:before] + text + glyphs)[: self.width]
-            self.canvas.put(cell.x, cell.y + line, glyphs, ink)
+        blank, before = fill * self.width, (self.width - len(text)) // 2
+        marked = (blank[:before] + text + blank if before > 0 else text + blank)[: self.width]
+        if self.height > 1:  # an underline marks the symbol, not every row of the cell
+            self.canvas.part(cell.x, cell.y, self.width, self.height).fill(fill, ink._replace(underline=False))
+        self.canvas.put(cell.x, cell.y + (self.height - 1) // 2, marked, ink)
 
 
 def cell_size(sheet: Sheet, width: int, height: int, narrowest: int = 1) -> tuple[int, int]:

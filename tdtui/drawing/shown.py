@@ -65,13 +65,13 @@ class Shown:
         )  # fmt: skip
 
     def has_value(self, entry: int) -> bool:
-        return self.tried is None or bool(self.tried[entry])
+        return self.tried is None or self.tried.item(entry)
 
     def shade(self, palette: Palette, entry: int) -> tuple[Shade, str]:
         """An entry's shade, and the mark to put on it where the shade does not tell the whole story."""
         if not self.has_value(entry):
             return Shade(" ", palette.faint), UNTRIED
-        value = float(self.table[entry])
+        value = self.table.item(entry)
         shade = self.scale.shade(palette, value)
         return shade, BEYOND if self.scale.beyond(value) else ""
 
@@ -95,7 +95,7 @@ class Shown:
 
     def terrain(self, board: Board, cell: Cell, plain: bool = True) -> bool:
         """Paint a cell that has no value, and say whether this was one."""
-        if cell.state != NONE and self.world.reachable[cell.state]:
+        if cell.state != NONE and self.world.reachable.item(cell.state):
             return False
         palette = board.canvas.palette
         kind = self.world.grid.tile(cell.row, cell.column).kind if self.world.grid else "floor"

@@ -11,7 +11,7 @@ STANDS_FOR = {
 GLYPHS = {glyph: plain for plain, glyphs in STANDS_FOR.items() for glyph in glyphs}
 # In running text there is room to spell a symbol out.
 WORDS = {
-    "ε": "eps", "α": "alpha", "γ": "gamma", "λ": "lam", "δ": "delta", "π": "pi", "Σ": "sum", "σ": "sigma",
+    "ε": "eps", "α": "alpha", "γ": "gamma", "λ": "lam", "δ": "delta", "Δ": "Delta", "π": "pi", "Σ": "sum", "σ": "sigma",
     "√": "sqrt", "±": "+-", "≤": "<=", "≥": ">=", "≠": "!=", "∞": "inf", "←": "<-", "→": "->", "·": "-",
     "ᵏ": "^k", "ⁿ": "^n", "²": "^2", "³": "^3", "⁻": "-", "¾": "3/4", "½": "1/2", "⏎": "Enter",
 }  # fmt: skip

@@ -26,7 +26,8 @@ def store(agent: Agent, step: Step, entry: int, value: float) -> None:
 
 def aim(step: Step, entry: int, old: float, target: float, visits: int) -> None:
     """Work out one update: new = old + α·(target − old)."""
-    delta, size = target - old, scheduled(step.alpha, step.alpha_power, visits)
+    delta = target - old
+    size = scheduled(step.alpha, step.alpha_power, visits) if step.alpha_power else step.alpha
     step.entry, step.old, step.target = entry, old, target
     step.delta, step.size, step.new = delta, size, old + size * delta
     step.surprise += abs(delta)

@@ -12,7 +12,8 @@ def sampled_start(world: Model, step: Step, luck: Luck) -> int:
 
 def sampled_move(world: Model, step: Step, luck: Luck) -> int:
     """Draw the outcome of taking A in S."""
-    outcome = sample(world.probability, world.first_outcome[step.pair], world.first_outcome[step.pair + 1], luck)
+    first, last = world.first_outcome[step.pair], world.first_outcome[step.pair + 1]
+    outcome = first if last == first + 1 else sample(world.probability, first, last, luck)
     step.reward = world.reward[outcome]
     if world.noise[outcome]:
         step.reward += world.noise[outcome] * standard_normal(luck)

@@ -26,15 +26,18 @@ def expected_value(world: Model, agent: Agent, step: Step, luck: Luck) -> float:
     """Expected SARSA: Σ π(a|S′) Q(S′,a). An ε-greedy π makes that (1−ε)·max + ε·mean (S&B 6.6)."""
     first, last = world.first_pair[step.next_state], world.first_pair[step.next_state + 1]
     epsilon = step.epsilon if step.target_epsilon < 0 else step.target_epsilon
-    total = 0.0
-    for pair in range(first, last):
-        total += agent.values[pair]
-    return (1 - epsilon) * largest(agent.values, first, last) + epsilon * total / (last - first)
+    best, total = agent.values[first], 0.0
+    for value in agent.values[first:last]:
+        total += value
+        if value > best:
+            best = value
+    return (1 - epsilon) * best + epsilon * total / (last - first)
 
 
 def cross_checked_value(world: Model, agent: Agent, step: Step, luck: Luck) -> float:
     """Double Q: the table being updated selects the action, and the other scores it (S&B 6.7)."""
     first, last = world.first_pair[step.next_state], world.first_pair[step.next_state + 1]
-    own, other = step.side * len(agent.values), (1 - step.side) * len(agent.values)
+    size = len(agent.values)
+    own, other = (size, 0) if step.side else (0, size)
     step.selected = argmax(agent.twins, own + first, own + last, step.first_tie, luck) - own
     return agent.twins[other + step.selected]

@@ -44,9 +44,9 @@ class Shot(NamedTuple):
 class SlideMaker:
     """Makes a lesson's slides, for one seed."""
 
-    def __init__(self, lesson: Lesson, seed: int, most_runs: int, processes: int | None) -> None:
+    def __init__(self, lesson: Lesson, seed: int, most_runs: int, processes: int | None, engine: str) -> None:
         self.lesson, self.stage = lesson, Stage(lesson.worlds, seed)
-        self.most_runs, self.processes = most_runs, processes
+        self.most_runs, self.processes, self.engine = most_runs, processes, engine
         self.progress = 0.0  # of the many-seed job in hand
         self._tallies: dict[tuple[Seeds, Scene], list[Tally]] = {}
 
@@ -152,7 +152,7 @@ class SlideMaker:
         scene = Scene(page.scene.world, page.scene.settings)
         if (key := (page.seeds, scene)) not in self._tallies:
             experiment = experiment_for(page.seeds, scene, self.stage.world(scene), self.stage.seed, self.most_runs)
-            job = Job(experiment, self.processes)
+            job = Job(experiment, self.processes, self.engine)
             try:
                 while not (results := job.poll()).finished:
                     self.progress = results.progress

@@ -117,9 +117,8 @@ class LiveRun(Run):
         pieces = assembly.pieces(self.world, self.settings)
 
         def insist(wish: int) -> None:
-            for pair in self.world.pairs(self.step.next_state):
-                if self.world.pair_action[pair] == wish:
-                    self.step.next_pair, self.step.next_why = pair, DRIVEN
+            if (pair := self.world.pair_for(self.step.next_state, wish)) != NONE:
+                self.step.next_pair, self.step.next_why = pair, DRIVEN
 
         def by_hand(model: Model, agent: Agent, step: Step, luck: Luck) -> None:
             pieces.choose(model, agent, step, luck)

@@ -51,6 +51,7 @@ class Phasing:
 class Rights:
     files: bool = True  # reading and writing this machine's
     processes: int | None = None  # for a many-seed job; None for one on each core
+    engine: str = "auto"  # compiling writes a cache
     most_seeds: int = 10_000
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tdtui.drawing.heatmaps import COMPASS
+from tdtui.drawing.heatmaps import COMPASS, NUMBERS_FROM, SCROLLING_FROM
 from tdtui.drawing.pictures import has_sheets, rows_wanted
 from tdtui.drawing.sheets import Sheet, sheets
 from tdtui.ui.desk import Desk, Kind
@@ -39,7 +39,7 @@ def arrange(desk: Desk, body: Rect) -> list[Plan]:
         return compared(desk, body)
     world = desk.world
     if world.grid:
-        return [for_map(sheets(world)[0], bool(world.grid.wind), body)]
+        return [for_map(Size(sheets(world)[0], any(world.grid.wind)), body)]
     return [for_cards(body) if world.picture == "blackjack" else for_list(desk, body)]
 
 
@@ -47,48 +47,81 @@ def update_height(body: Rect) -> int:
     return 6 if body.height < 22 else 7 if body.height < 30 else 9 if body.height < 48 else 12
 
 
-def for_map(sheet: Sheet, windy: bool, body: Rect) -> Plan:
-    def tall(cell_height: int) -> int:
-        return sheet.rows * cell_height + 1 + FRAME
+class Size(NamedTuple):
+    """The room that a map's panel takes, for a given size of cell."""
 
-    def wide(cell_width: int) -> int:
-        return sheet.columns * cell_width + sheet.margin + FRAME
+    sheet: Sheet
+    windy: bool
 
-    fits_a_row = body.width >= max(100, wide(COMPASS[0])) and body.height >= tall(1) + tall(COMPASS[1]) + 10
-    if fits_a_row and (body.width * 3 // 5 < wide(COMPASS[0]) or sheet.columns > 2 * sheet.rows):
-        # A wide map: its values get a row to themselves.
-        spare = body.height - 13 - tall(0) * 2
-        small = max(
-            1, min(spare // sheet.rows - 3 - (body.height > 46), (body.width // 2 - wide(0)) // sheet.columns // 2, 3)
-        )
-        top, rest = body.rows(tall(small) + windy)
-        values, bottom = rest.rows(tall(max(3, min(4, (rest.height - 16 - tall(0)) // sheet.rows))))
-        (world, traces), (update, reward) = top.columns(body.width // 2), bottom.columns(body.width // 2)
-        return {"world": world, "traces": traces, "values": values, "update": update, "reward": reward}
+    def tall(self, cell_height: int) -> int:
+        return self.sheet.rows * cell_height + 1 + FRAME
 
+    def wide(self, cell_width: int) -> int:
+        return self.sheet.columns * cell_width + self.sheet.margin + FRAME
+
+    @property
+    def least(self) -> int:
+        """The World panel's least height."""
+        return self.tall(1) + self.windy
+
+    @property
+    def in_pairs(self) -> int:
+        """The height for four heatmaps, two above two."""
+        return 2 * self.tall(1) - FRAME
+
+
+def for_map(size: Size, body: Rect) -> Plan:
+    sheet = size.sheet
+    long = body.width * 3 // 5 < size.wide(COMPASS[0]) or sheet.columns > 2 * sheet.rows
+    if long and body.width >= max(104, 2 * size.wide(NUMBERS_FROM)):
+        if body.width >= size.wide(COMPASS[0]) and body.height >= size.least + size.tall(COMPASS[1]) + 9:
+            return in_three_rows(size, body, size.tall(4 if body.height >= size.tall(3) + size.tall(4) + 16 else 3))
+        if body.height >= size.least + size.in_pairs + 9 and body.width < 2 * size.wide(COMPASS[0]) and sheet.rows < 6:
+            return in_three_rows(size, body, size.in_pairs)
+    low = body.height - update_height(body) >= size.least + size.tall(1) and body.width >= 2 * size.wide(2)
+    return in_two_rows(size, body) if low and (body.height < 30 or body.width < 100) else in_two_columns(size, body)
+
+
+def in_three_rows(size: Size, body: Rect, values_height: int) -> Plan:
+    """A wide map on a large terminal: its values get a row to themselves."""
+    spare = (body.height - values_height - 13 - size.tall(0)) // size.sheet.rows
+    across = (body.width // 2 - size.wide(0)) // size.sheet.columns
+    top, rest = body.rows(size.tall(max(1, min(spare, across // 2, 3))) + size.windy)
+    values, bottom = rest.rows(values_height)
+    world, traces = top.columns(body.width // 2)
+    update, reward = bottom.columns(max(66, body.width // 2))
+    return {"world": world, "traces": traces, "values": values, "update": update, "reward": reward}
+
+
+def in_two_rows(size: Size, body: Rect) -> Plan:
+    """A low map, with the working below."""
     above, update = body.rows(-update_height(body))
-    if above.height >= 2 * tall(1) + windy and body.height < 30 and body.width >= 2 * wide(2):
-        # A low map: two rows of panels over the working.
-        top, middle = above.rows(max(tall(1) + windy, above.height * 2 // 5))
-        if sheet.columns <= 4 and body.width >= 3 * TITLED:  # its values can have numbers, given the whole row
-            (world, rest), values = top.columns(TITLED), middle
-            traces, reward = rest.columns(TITLED)
-        else:
-            (world, traces), (values, reward) = (
-                top.columns(body.width // 2),
-                middle.columns(-max(24, body.width * 3 // 10)),
-            )
-        return {"world": world, "traces": traces, "values": values, "reward": reward, "update": update}
+    top, middle = above.rows(max(size.least, above.height * 2 // 5))
+    if size.sheet.columns <= 4 and body.width >= 3 * TITLED:  # its values can have numbers, given the whole row
+        (world, rest), values = top.columns(TITLED), middle
+        traces, reward = rest.columns(TITLED)
+    else:
+        world, traces = top.columns(body.width // 2)
+        # Reward gives up some of its share where that lets the four heatmaps have wider cells.
+        in_a_row = (size.wide(4 * cell_width) + 3 for cell_width in (1, 2))
+        wanted = max((width for width in (*in_a_row, 2 * size.wide(3)) if width <= body.width - TITLED), default=0)
+        values, reward = middle.columns(-min(max(TITLED + 1, body.width * 3 // 10), body.width - wanted))
+    return {"world": world, "traces": traces, "values": values, "reward": reward, "update": update}
 
-    # A tall map: two columns.
-    widest = max(TITLED, min(body.width * 2 // 5, max(body.width - wide(COMPASS[0]), body.width * 3 // 10)))
-    left, right = body.columns(max(TITLED, min(widest, wide(max(2, (widest - wide(0)) // sheet.columns)))))
-    if body.width < 100 and body.width - wide(3) >= max(52, 4 * sheet.columns + 8):
-        left, right = body.columns(max(TITLED, wide(3)))
+
+def in_two_columns(size: Size, body: Rect) -> Plan:
+    """A tall map: the two small pictures on the left, and the rest on the right."""
+    room = min(body.width * 2 // 5, max(body.width - size.wide(COMPASS[0]), body.width * 3 // 10))
+    cell_width = max(2, (room - size.wide(0)) // size.sheet.columns)
+    if 52 <= body.width - size.wide(3) < 72:
+        cell_width = 3
+    left, right = body.columns(
+        max(TITLED, min(size.wide(cell_width), body.width * 9 // 20, body.width - 4 * SCROLLING_FROM - 8))
+    )
     world, traces = left.rows((body.height + 1) // 2)
     below = 11 if body.height < 30 else 16
-    most = max(1, min((body.height - below - tall(0)) // sheet.rows, 5))
-    values, rest = right.rows(min(body.height - below, max(tall(most), 2 * tall(1) - FRAME if most > 1 else 0)))
+    cell_height = max(1, min((body.height - below - size.tall(0)) // size.sheet.rows, 5))
+    values, rest = right.rows(min(body.height - below, max(size.tall(cell_height), size.in_pairs * (cell_height > 1))))
     reward, update = rest.rows(-min(update_height(body), max(6, rest.height - 5), max(7, rest.height - 9)))
     return {"world": world, "traces": traces, "values": values, "reward": reward, "update": update}
 

@@ -32,7 +32,8 @@ def value_scale(view: "View") -> Scale:
 
     # Estimates can stay far from the answer. The scale then follows most of them, renewed as the episodes double.
     doubled = 1 << max(0, view.run.step.episodes.bit_length() - 1)
-    lately = np.percentile(view.chronicle.until(doubled).snapshots[-1].values[view.graded], (20, 80))
+    ordered = np.sort(view.chronicle.until(doubled).snapshots[-1].values[view.graded])
+    lately = ordered[[len(ordered) // 5, -1 - len(ordered) // 5]]
     if reach > 100 and 0 < np.abs(lately).max() < reach / 20:
         return Scale.around(lately * 2)
     return scale | Scale.around(lately * 1.3) if scale.beyond(lately[0]) or scale.beyond(lately[1]) else scale

@@ -111,7 +111,14 @@ class World:
         return self.actions != (NO_ACTION,)
 
     def pairs(self, state: int) -> range:
-        return range(self.first_pair[state], self.first_pair[state + 1])
+        return range(self.first_pair.item(state), self.first_pair.item(state + 1))
+
+    def pair_for(self, state: int, action: int) -> int:
+        """NONE if the state does not have that action."""
+        for pair in self.pairs(state):
+            if self.pair_action.item(pair) == action:
+                return pair
+        return NONE
 
     def action_name(self, pair: int) -> str:
         return self.actions[int(self.pair_action[pair])]

@@ -7,7 +7,7 @@ from tdtui.runs.many import run_many
 class FinishedJob:
     """The same results, without the wait for another process to start."""
 
-    def __init__(self, experiment, processes):
+    def __init__(self, experiment, processes, engine):
         self.results = run_many(experiment, "python", 1)
 
     def poll(self):

@@ -14,7 +14,7 @@ from tests.lessons.helpers import EXAMPLE, MANUAL, finish, lesson_of, plain
 
 
 def shots_of(lesson, page=0):
-    return finish(SlideMaker(lesson, 1, 2, 1).prepare(page))
+    return finish(SlideMaker(lesson, 1, 2, 1, "python").prepare(page))
 
 
 def test_the_manuals_example_is_checked_with_real_jobs(tmp_path, capsys):

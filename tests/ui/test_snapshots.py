@@ -3,8 +3,10 @@
 import pytest
 
 from tdtui.drawing.palette import Palette
+from tdtui.lessons.catalog import load_lesson
 from tdtui.ui.app import Debugger
-from tests.desks import desk_with
+from tdtui.ui.lessons.player import start_lesson
+from tests.desks import desk_with, press, wait
 
 SMALL, MEDIUM, LARGE = (80, 24), (140, 42), (200, 55)
 SCENES = {
@@ -30,6 +32,14 @@ def test_picture(snap_compare, name, size):
 @pytest.mark.parametrize(("depth", "plain"), [("16", False), ("none", False), ("none", True)])
 def test_plain_terminals(snap_compare, depth, plain):
     assert snap_compare(Debugger(desk_with(*SCENES["cliff"], palette=Palette(depth, plain))))
+
+
+def test_a_lesson(snap_compare):
+    desk = desk_with()
+    start_lesson(desk, load_lesson("td-error"), seed=1)
+    wait(desk)
+    press(desk, "enter 1 enter enter 1 enter")
+    assert snap_compare(Debugger(desk))
 
 
 def test_keys_reach_the_desk_through_textual(snap_compare):

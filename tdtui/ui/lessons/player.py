@@ -195,7 +195,10 @@ class Player(Layer):
     def _work_on(self, desk: Desk, index: int, deadline: float) -> float | None:
         if not self._in_hand or self._in_hand[0] != index:
             self._drop_work()
-            self.maker = self.maker or SlideMaker(self.lesson, self.seed, desk.rights.most_seeds, desk.rights.processes)
+            rights = desk.rights
+            self.maker = self.maker or SlideMaker(
+                self.lesson, self.seed, rights.most_seeds, rights.processes, rights.engine
+            )
             self._in_hand = index, self.maker.prepare(index)
         try:
             while not (delay := next(self._in_hand[1])) and time.perf_counter() < deadline:

@@ -69,7 +69,7 @@ class Seeds(Layer):
         view = MeanOver() if self.sweep else MovingAverage(1 if self.measure is ERROR else SMOOTHING)
         measures = [self.measure.seen(self.measure.name, view)]
         experiment = Experiment(desk.world, learners, self.seeds, self.episodes, measures, greedy=not self.sweep)
-        self.job = Job(experiment, desk.rights.processes)
+        self.job = Job(experiment, desk.rights.processes, desk.rights.engine)
         self.results, desk.dirty = self.job.poll(), True
 
     def closed(self, desk: Desk) -> None:

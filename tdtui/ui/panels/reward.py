@@ -58,7 +58,7 @@ def return_scale(view: View, singles: bool = True) -> Scale:
     later = np.concatenate([*(mean[len(mean) // 4 :] for mean in means), [0]])
     endings = view.world.outcomes.reward[view.world.outcomes.ends & singles]  # where single episodes often land
     extremes = np.array(
-        [np.percentile(later, 10) * 1.5, later.max(), *marks, endings.min(initial=0), endings.max(initial=0)]
+        [np.sort(later)[len(later) // 10] * 1.5, later.max(), *marks, endings.min(initial=0), endings.max(initial=0)]
     )
     return Scale.around(np.array([round_up(float(extreme), (1, 1.5, 2, 5, 10)) for extreme in extremes]))
 
@@ -205,7 +205,7 @@ def draw_captions(box: Box, view: View) -> None:
         greedy: Line = [(routes, palette.orange if "loops" in routes else PLAIN.strong)]
         after: Line = [] if best is None else [(" best ", palette.muted), (short(best, 6), PLAIN)]
         names = ("greedy route ", "greedy ", "")
-        if not box.caption([[(name, palette.muted), *greedy, *after] for name in names[:2]]):
+        if not box.caption([[(name, palette.muted), *greedy, *after] for name in names[: 2 + (routes == "loops")]]):
             box.caption([[(name, palette.muted), *greedy] for name in names[1:]])
             bests = [] if best is None else [short(best, 6), short(best, 4)]
             box.caption([[("best ", palette.muted), (text, PLAIN)] for text in bests], top=True)

@@ -80,7 +80,7 @@ def seeds_chart(spreads: Spreads, views: list[View]) -> Chart:
             series.append(Series(f"{view.name} {short(spread.mean[-1], 6)}", x, spread.mean, band, ink=ink))
             edges += [edge[0 if spreads.measure == "error" else len(edge) // 5 :] for edge in band]
         if view.learner == view.desk.learner and view.run.step.episodes and (own := this_run(view, spreads)):
-            series.append(Series("this run", *own, dots=True, ink=PLAIN))
+            series.append(Series("this run", *own, dots=True, ink=palette.pink))
     lines = curves.references(views[0])[: 3 - len(views)] if spreads.measure == "return" else []
     seen = np.concatenate([*edges, [height for _, height in lines]])
     low = round_up(float(seen.min())) if spreads.measure == "return" else 0
