@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tdtui.cli import session
+from tdtui.cli import lesson, session
 from tdtui.cli.serve import read_options
 from tdtui.learning.methods import METHODS
 from tdtui.learning.settings import SETTINGS
@@ -31,7 +31,8 @@ def commands_in(page):
 def test_its_commands_run(page, tmp_path, monkeypatch):
     """The screen draws one frame, a class is not opened, and runs are few."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(session, "has_terminal", lambda: True)
+    for module in (session, lesson):
+        monkeypatch.setattr(module, "has_terminal", lambda: True)
     monkeypatch.setattr(Debugger, "run", lambda app, mouse: screen.draw(app.desk))
     for command in commands_in(page):
         words = shlex.split(command.partition(" > ")[0], comments=True)

@@ -4,13 +4,16 @@ import csv
 import json
 import math
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from tdtui.worlds.names import spreadsheet_safe
 from tdtui.worlds.world import Floats, Ints, World
+
+BATCH = 50_000
 
 
 def listed(numbers: Floats | Ints | Sequence[str]) -> list[Any]:
@@ -30,8 +33,35 @@ def by_name(world: World, table: Floats, by_pair: bool) -> dict[str, Any]:
     }
 
 
+def in_batches(numbers: Floats) -> Iterator[list[Any]]:
+    """Millions of numbers as Python's own, all at once, would take many times the memory of their array."""
+    return (listed(numbers[first : first + BATCH]) for first in range(0, len(numbers), BATCH))
+
+
+def json_pieces(data: Any) -> Iterator[str]:
+    """What `json.dumps` would give, a piece at a time, with arrays as lists."""
+    if isinstance(data, dict):
+        members: Iterable[Iterable[str]] = (
+            chain([json.dumps(key), ": "], json_pieces(value)) for key, value in data.items()
+        )
+    elif isinstance(data, np.ndarray):
+        members = ([json.dumps(batch)[1:-1]] for batch in in_batches(data))
+    elif isinstance(data, list) and data and isinstance(data[0], dict):
+        members = map(json_pieces, data)
+    else:
+        yield json.dumps(data, allow_nan=False)
+        return
+    opening, closing = "{}" if isinstance(data, dict) else "[]"
+    yield opening
+    for index, member in enumerate(members):
+        yield ", " * bool(index)
+        yield from member
+    yield closing
+
+
 def print_json(data: dict[str, Any]) -> None:
-    print(json.dumps(data, allow_nan=False))
+    sys.stdout.writelines(json_pieces(data))
+    print()
 
 
 def print_csv(rows: Iterable[Iterable[object]]) -> None:

@@ -2,10 +2,12 @@
 
 import argparse
 from collections.abc import Sequence
+from difflib import get_close_matches
 
 from tdtui.cli.arguments import WORLD_HELP, Parser, asked_settings
+from tdtui.cli.main import COMMANDS
 from tdtui.cli.session import add_screen_flags, desk_for, show
-from tdtui.errors import BadInput
+from tdtui.errors import BadInput, unknown
 from tdtui.learning.choosing import resolve, rival, typed_settings
 from tdtui.runs.timeline import Timeline
 from tdtui.worlds.catalog import load_world
@@ -54,13 +56,22 @@ def timeline_for(options: argparse.Namespace) -> Timeline:
     return Timeline.begin(world, learners)
 
 
+def check_for_a_command(arguments: Sequence[str]) -> None:
+    """A command that is misspelt, or comes after the flags, would otherwise be reported as a strange world."""
+    if arguments and arguments[0].isalpha() and get_close_matches(arguments[0].lower(), COMMANDS, cutoff=0.75):
+        raise BadInput(unknown("command", arguments[0], COMMANDS))
+    if late := next((word for word in arguments if word in COMMANDS), None):
+        raise BadInput(f"the command comes first: tdtui {late} ...")
+
+
 def main(arguments: Sequence[str]) -> int:
     parser = Parser("", ABOUT, EXAMPLES, usage="tdtui [WORLD] [settings] [options]\n       tdtui COMMAND ...")
     add_run_flags(parser)
     add_screen_flags(parser)
     parser.add_argument("--paused", action="store_true", help="wait for a key before the first step")
     parser.add_argument("--version", action="store_true", help="print the version")
-    options = parser.read(joined_rival(arguments))
+    check_for_a_command(arguments)
+    options = parser.read(["--help"] if list(arguments) == ["help"] else joined_rival(arguments))
     desk = desk_for(timeline_for(options), options)
     desk.running = not options.paused
     return show(desk, options)

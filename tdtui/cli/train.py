@@ -2,14 +2,15 @@
 
 import argparse
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from tdtui.cli.arguments import WORLD_HELP, Parser, asked_settings
-from tdtui.cli.data import by_name, listed, print_csv, print_json
+from tdtui.cli.data import by_name, in_batches, print_csv, print_json
 from tdtui.cli.running import add_run_flags, check_writable, count_of, engine_of, run_with_progress
 from tdtui.errors import BadInput, Failure, printable
 from tdtui.figures.wording import settings_json
@@ -137,7 +138,7 @@ def run_json(experiment: Experiment, tally: Tally) -> dict[str, Any]:
     if tally.diverged:
         return head | {"diverged": tally.diverged, "reason": tally.divergence}
     assert tally.first_values is not None
-    curves = {name: {"mean": listed(c.mean), "stderr": listed(c.stderr)} for name, c in tally.curves.items()}
+    curves = {name: {"mean": c.mean, "stderr": c.stderr} for name, c in tally.curves.items()}
     values = by_name(experiment.world, tally.first_values, experiment.settings[0].method.learns_q)
     return {**head, **curves, "greedy_return": tally.greedy_returns, "values": values}
 
@@ -152,8 +153,12 @@ def csv_rows(experiment: Experiment, tallies: list[Tally], sweep: Sweep | None) 
     names = [measure.name for measure in experiment.measures]
     yield [*([sweep.name] if sweep else []), "episode", *(name + part for name in names for part in ("", "_stderr"))]
     for which, tally in enumerate(tallies):
-        columns: list[list[Any]] = [[None] * experiment.episodes] * 2 * len(names)
+        columns: list[Iterable[Any]] = [[None] * experiment.episodes] * 2 * len(names)
         if not tally.diverged:
-            columns = [listed(part) for curve in tally.curves.values() for part in (curve.mean, curve.stderr)]
+            columns = [
+                chain.from_iterable(in_batches(part))
+                for curve in tally.curves.values()
+                for part in (curve.mean, curve.stderr)
+            ]
         value = [sweep.values[which]] if sweep else []
         yield from ([*value, episode, *row] for episode, row in enumerate(zip(*columns, strict=True), 1))

@@ -172,6 +172,13 @@ def test_bad_input_names_the_fix(arguments, advice):
     assert advice in refusal(f"train {arguments}")
 
 
+def test_long_curves_are_printed_whole(monkeypatch):
+    expected = [output(f"train walk --seed 1 --episodes 10 {form}") for form in ("--json", "--csv")]
+    monkeypatch.setattr("tdtui.cli.data.BATCH", 3)
+    assert [output(f"train walk --seed 1 --episodes 10 {form}") for form in ("--json", "--csv")] == expected
+    assert expected[0] == json.dumps(json.loads(expected[0])) + "\n"
+
+
 def test_explain_is_an_answer_key():
     text = output("train A,0,B,1 --algo td --lambda 1 --gamma 0.9 --alpha 0.1 --explain")
     for line in ("step 2: B → end, reward 1", "δ = 1 + 0.9 × 0 − 0 = +1", "V(A) ← 0 + 0.1 × 1 × 0.9 = 0.09"):

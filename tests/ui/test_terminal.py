@@ -151,6 +151,17 @@ def test_a_crash_restores_the_terminal_and_is_one_line(flags):
         assert b"tdtui: ZeroDivisionError" in terminal.received
 
 
+def test_the_stock_driver_runs_it_too():
+    """As it must off POSIX."""
+    stock = "import sys, tdtui.ui.app as app, tdtui.cli.main as cli; app.POSIX = False; sys.exit(cli.main())"
+    with Terminal([sys.executable, "-c", stock, "--paused"]) as terminal:
+        terminal.wait_for("paused")
+        terminal.send("ss")
+        terminal.wait_for("step 2")
+        terminal.send("q")
+        assert terminal.exit_code() == 0
+
+
 def test_a_late_reply_is_not_left_for_the_shell():
     with Terminal(["sh", "-c", '"$@"; echo over; read line; echo "got:$line:"', "sh", *PAUSED]) as terminal:
         terminal.wait_for("paused")
@@ -198,6 +209,8 @@ def test_each_terminal_gets_only_what_it_can_show(env, used, unused):
         (["--speed", "0"], "--speed must be"),
         (["--vs", "--alpah 1"], "did you mean 'alpha'"),
         (["open"], "no last run"),
+        (["trian", "cliff"], "did you mean 'train'"),
+        (["--seed", "1", "train"], "comes first"),
     ],
 )
 def test_bad_starts_exit_2_with_one_line(flags, message):
