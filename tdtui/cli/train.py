@@ -153,7 +153,7 @@ def csv_rows(experiment: Experiment, tallies: list[Tally], sweep: Sweep | None) 
     names = [measure.name for measure in experiment.measures]
     yield [*([sweep.name] if sweep else []), "episode", *(name + part for name in names for part in ("", "_stderr"))]
     for which, tally in enumerate(tallies):
-        columns: list[Iterable[Any]] = [[None] * experiment.episodes] * 2 * len(names)
+        columns: Sequence[Iterable[Any]] = [[None] * experiment.episodes] * 2 * len(names)
         if not tally.diverged:
             columns = [
                 chain.from_iterable(in_batches(part))

@@ -23,7 +23,7 @@ def value_scale(view: "View") -> Scale:
         return (bellman.state_maxima(world, table) if view.learns_q else table)[world.reachable]
 
     if view.truth is None:
-        now = by_state(view.values)
+        now = np.concatenate([by_state(view.values), world.outcomes.reward[world.outcomes.ends][:1000]])
         return Scale.around(np.array([round_up(float(end), COARSE) for end in (now.min(), now.max())]))
     expected = np.concatenate([by_state(view.truth), by_state(snapshots[0].values)])
     reach, noise = float(np.abs(expected).max()), float(world.outcomes.noise.max()) / 2

@@ -178,6 +178,10 @@ def test_six_phases_make_one_step():
     assert desk.run.agent.values == desk_with("--algo sarsa --lambda 0.9", "S s s s").run.agent.values
 
 
+def test_the_forward_view_stands_beside_the_traces_on_a_small_screen():
+    assert re.search(r"G\(n\) +weight", text_of(desk_with("walk --lambda 0.7", "S s")))
+
+
 def test_the_chances_shown_are_those_at_the_time_of_choosing():
     """Bumping into a wall lowers that action's value, but the next action was picked before that update."""
     desk = desk_with("--epsilon 0.2", "d left d .")
@@ -256,6 +260,14 @@ def test_sarsa_learns_from_the_action_that_the_driver_takes_next():
     desk = desk_with("--algo sarsa --alpha 1", "d right left right")
     left = desk.world.pairs(desk.world.index["a4"])[3]
     assert desk.run.agent.values[left] == -101
+
+
+def test_the_driver_sees_each_new_hand_before_choosing():
+    desk = desk_with("blackjack --algo sarsa", "d")
+    for _ in range(10):
+        shown = desk.world.states[View.all_of(desk)[0].agent]
+        press(desk, "1" if shown.startswith("natural") else "2")
+        assert f"{shown} → stick (your choice)" in text_of(desk)
 
 
 def test_a_demonstration_changes_nothing():

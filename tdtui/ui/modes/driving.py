@@ -6,6 +6,7 @@ from functools import partial
 from tdtui.drawing.canvas import Line
 from tdtui.drawing.working import Phase
 from tdtui.errors import BadInput
+from tdtui.learning.loop import open_episode
 from tdtui.runs.live import LiveRun
 from tdtui.ui.actions import ARROW_KEYS, HIDDEN, Action, Layer, closing
 from tdtui.ui.commands.stepping import at_the_end
@@ -39,22 +40,28 @@ class Driving(Layer):
     def __init__(self) -> None:
         self.waiting = NONE  # the action of such a move
         self.previews: dict[int, LiveRun] = {}
+        self._deals: dict[LiveRun, tuple[object, LiveRun]] = {}
 
     def heading(self, desk: Desk) -> Line:
-        dealt = desk.timeline.due and desk.timeline.due[0].step.over and len(desk.run.model.starts) > 1
-        return [
-            (
-                f" driving from {desk.world.states[self._state(desk)]} " if dealt else " driving ",
-                desk.palette.orange.lit,
-            )
-        ]
+        return [(" driving ", desk.palette.orange.lit)]
+
+    def _dealt(self, desk: Desk, run: LiveRun) -> LiveRun | None:
+        """Where an episode starts at random, a copy of the run at that start: the driver must see it to choose."""
+        if self.previews or not run.step.over or len(run.model.starts) == 1 or run not in desk.timeline.due:
+            return None
+        if self._deals.get(run, (None,))[0] != (key := (run.step.count, run.luck.drawn, run.world)):
+            dealt = tried(run, NONE)
+            open_episode(dealt.step)
+            dealt.step.next_state, dealt.step.ended = dealt.step.state, False
+            self._deals[run] = key, dealt
+        return self._deals[run][1]
 
     def _state(self, desk: Desk) -> int:
         """Where the next choice is made."""
         run = next(iter(self.previews.values()), None) or (desk.timeline.due or [desk.run])[0]
-        if not run.step.over:
-            return run.step.next_state
-        return run.model.starts[0] if len(run.model.starts) == 1 or run.halted else tried(run, NONE).step.state
+        if dealt := self._dealt(desk, run):
+            return dealt.step.state
+        return run.model.starts[0] if run.step.over else run.step.next_state
 
     def actions(self, desk: Desk) -> Sequence[Action]:
         world = desk.world
@@ -110,6 +117,8 @@ class Driving(Layer):
             desk.close(self)
 
     def adjust(self, view: View) -> None:
+        if view.phase is None:
+            view.actor = self._dealt(view.desk, view.record)
         if view.learner in self.previews:
             view.record, view.phase = self.previews[view.learner], Phase.MOVE
 

@@ -27,6 +27,9 @@ def edit(desk: Desk, key: str) -> None:
     if desk.cursor == NONE:
         move_cursor(desk, "right")
     desk.open(Editing())
+    desk.say(
+        "Move with the arrows, and press a key to change that cell." + " Ctrl+S saves the map." * desk.rights.files
+    )
 
 
 def paint(kind: TileKind | None, desk: Desk, key: str, reward: float | None = None) -> None:

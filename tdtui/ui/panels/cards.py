@@ -30,7 +30,7 @@ def draw(box: Box, view: View) -> None:
         table, 0, "21" if natural else hand[1:], "you", "natural" if natural else {"s": "soft", "h": "hard"}[hand[0]]
     )
     draw_card(table, 12, dealer, "dealer", "shows")
-    if moved:
+    if moved and step.time:
         result = f": {view.world.states[step.next_state]}" * step.ended
         box.caption(
             [[(view.world.action_name(step.pair) + result, box.palette.signed_ink(step.reward).strong)]], left=True

@@ -27,7 +27,8 @@ def latest(view: View, ring: list[float], count: int) -> list[float]:
 
 def window(view: View) -> int:
     """How many episodes a mean is over: 10, and more as the run grows long."""
-    return int(10 ** max(1, len(str(view.run.step.episodes // 5)) - 1))
+    episodes = view.run.step.episodes
+    return max(1, min(episodes, int(10 ** max(1, len(str(episodes // 5)) - 1))))
 
 
 def mean_returns(view: View, points: int) -> Curve:

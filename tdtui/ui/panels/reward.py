@@ -205,7 +205,7 @@ def draw_captions(box: Box, view: View) -> None:
         greedy: Line = [(routes, palette.orange if "loops" in routes else PLAIN.strong)]
         after: Line = [] if best is None else [(" best ", palette.muted), (short(best, 6), PLAIN)]
         names = ("greedy route ", "greedy ", "")
-        if not box.caption([[(name, palette.muted), *greedy, *after] for name in names[: 2 + (routes == "loops")]]):
+        if not box.caption([[(name, palette.muted), *greedy, *after] for name in names[:2]]):
             box.caption([[(name, palette.muted), *greedy] for name in names[1:]])
             bests = [] if best is None else [short(best, 6), short(best, 4)]
             box.caption([[("best ", palette.muted), (text, PLAIN)] for text in bests], top=True)

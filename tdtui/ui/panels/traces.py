@@ -1,9 +1,10 @@
 """The Eligibility traces panel: who gets the credit, in each method's own terms."""
 
+from itertools import compress
 from typing import NamedTuple
 
 from tdtui.drawing.bars import draw_bar
-from tdtui.drawing.canvas import Canvas
+from tdtui.drawing.canvas import Canvas, Line
 from tdtui.drawing.numbers import short
 from tdtui.drawing.palette import PLAIN
 from tdtui.drawing.scale import Scale
@@ -12,7 +13,9 @@ from tdtui.drawing.shown import ARROWS
 from tdtui.drawing.working import Phase
 from tdtui.drawing.working.notes import noun
 from tdtui.drawing.working.solved import changed_entries
+from tdtui.drawing.working.waiting import symbol
 from tdtui.learning.state import SKIPPED
+from tdtui.learning.targets import state_value, taken_value
 from tdtui.runs.forward import forward_view
 from tdtui.ui.box import Box, paragraphs
 from tdtui.ui.view import View
@@ -31,17 +34,10 @@ class Credit(NamedTuple):
 
 def draw(box: Box, view: View) -> None:
     credits, captions = credits_of(view)
-    canvas, settings = box.inner, view.run.stepped_with
-    on_map = view.world.grid is not None
-    if settings.lam and view.run.step.time:
-        least = sheets(view.world)[0].columns * 2 + 3 if on_map else 9 + longest_name(view)
-        if (
-            canvas.width >= least + FORWARD_WIDTH
-            and (not view.learns_q or settings.algo == "sarsa")
-            and (canvas.width > 50 or not on_map)
-        ):
-            draw_forward_view(canvas.part(canvas.width - FORWARD_WIDTH, 0), view)
-            canvas = canvas.part(0, 0, canvas.width - FORWARD_WIDTH)
+    canvas, on_map = box.inner, view.world.grid is not None
+    if forward := room_for_forward_view(canvas, view):
+        draw_forward_view(canvas.part(canvas.width - forward, 0), view)
+        canvas = canvas.part(0, 0, canvas.width - forward)
     if on_map:
         draw_on_map(canvas, view, credits)
     elif credits:
@@ -53,9 +49,20 @@ def draw(box: Box, view: View) -> None:
     box.caption(captions, left=True)
 
 
+def room_for_forward_view(canvas: Canvas, view: View) -> int:
+    """Its width, or 0. Only methods that bootstrap on the entries that they visit have these n-step returns."""
+    settings = view.run.stepped_with
+    if not (settings.lam and view.run.step.time and settings.method.ahead in (state_value, taken_value)):
+        return 0
+    if view.world.grid:
+        return FORWARD_WIDTH * (canvas.width >= max(50, sheets(view.world)[0].columns * 2 + 3 + FORWARD_WIDTH))
+    spare = canvas.width - 9 - longest_name(view)
+    return max(FORWARD_WIDTH, min(spare, canvas.width // 2)) * (spare >= FORWARD_WIDTH)
+
+
 def longest_name(view: View) -> int:
     world = view.world
-    return max(map(len, world.states)) + (1 + max(map(len, world.actions))) * view.learns_q
+    return max(map(len, compress(world.states, world.reachable))) + (1 + max(map(len, world.actions))) * view.learns_q
 
 
 def credits_of(view: View) -> tuple[list[Credit], list[str]]:
@@ -151,34 +158,39 @@ def draw_as_list(canvas: Canvas, view: View, credits: list[Credit]) -> None:
     column = min(canvas.width - 7, max(map(canvas.measure, names))) + 1
     for y, (credit, name) in enumerate(zip(rows, names, strict=True)):
         canvas.part(0, y, column - 1).write(0, 0, name, palette.faint if credit.skipped else PLAIN)
-        figure = (
-            "wait"
-            if credit.figure is None and credit.strength < 1
-            else ""
-            if credit.figure is None
-            else short(credit.figure, 5)
-        )
-        canvas.part(column, y, 5).write_right(0, figure, palette.faint if credit.skipped else palette.muted)
-        if credit.skipped:
-            canvas.put(column + 6, y, "✕", palette.orange)
+        line = canvas.part(column, y, height=1)
+        if view.settings.waits:
+            line.write(0, 0, line.first_fitting(fates_of(credit, view)))
         else:
-            draw_bar(canvas.part(column + 6, y), credit.strength, SCALE, palette.pink)
+            line.part(0, 0, 5).write_right(0, short(credit.figure or 0, 5), palette.muted)
+            draw_bar(line.part(6, 0), credit.strength, SCALE, palette.pink)
     if len(rows) < min(len(credits), canvas.height + 1) and len(rows) < canvas.height:
         canvas.write(0, len(rows), f"+{len(credits) - len(rows):,} more", palette.faint)
+
+
+def fates_of(credit: Credit, view: View) -> list[Line]:
+    """What has become of a visit under a method that waits, in fewer and fewer words."""
+    palette = view.desk.palette
+    if credit.skipped:
+        return [[(words, palette.orange)] for words in ("✕ a repeat", "✕")]
+    if credit.figure is None:
+        return [[(words, palette.pink)] for words in (("● waiting", "wait") if credit.strength < 1 else ("added",))]
+    figure = (short(credit.figure, 5), palette.teal.strong)
+    return [[(words, palette.muted), figure] for words in (f"{symbol(view.settings)} = ", "")]
 
 
 def draw_forward_view(canvas: Canvas, view: View) -> None:
     """The n-step returns from a recent visit, with the weights that λ gives them."""
     run, palette = view.run, canvas.palette
-    time = max(0, run.step.time - max(1, min(12, canvas.height - 2)))
+    time = max(0, run.step.time - max(1, min(20, canvas.height - 2)))
     shares = forward_view(run, time)
     canvas.part(0, 0, 1).fill("│", palette.faint)
-    canvas = canvas.part(1, 0).centre(canvas.width - 1, len(shares) + 2)
+    canvas, digits = canvas.part(1, 0), 3 if canvas.width < 24 else 5
     canvas.write(0, 0, " n  G(n)  weight", palette.faint)
     for y, share in enumerate(shares, 1):
         canvas.write(0, y, [(f"{share.n:>2} ", palette.muted), (f"{short(share.n_step_return, 5):>5} ", PLAIN)])
-        canvas.write(10, y, f"{short(share.weight, 3):<3}", palette.muted)
-        draw_bar(canvas.part(14, y), share.weight, SCALE, palette.blue)
+        canvas.write(10, y, short(share.weight, digits), palette.muted)
+        draw_bar(canvas.part(11 + digits, y), share.weight, SCALE, palette.blue)
     total = short(sum(share.n_step_return * share.weight for share in shares), 6)
     state = view.world.states[run.model.state_of[run.agent.pairs[time]]][:5]
     line = canvas.first_fitting([f"Gλ({state}) = {total}", f"Gλ = {total}", total])
