@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal, NamedTuple
 
 from tdtui.drawing.canvas import Canvas
@@ -23,6 +24,8 @@ Showing = Literal["estimate", "truth", "error"]
 
 SLICE_SECONDS = 0.005  # of stepping, between looks at the keyboard
 KEY_SECONDS = 0.035  # a key may step for this long before the rest is left to the background
+TYPEAHEAD_SECONDS = 0.5  # keys typed this soon after it were meant for where it ends, and wait to get there
+STOP_KEYS = ("escape", "space", "q")
 NOTICE_SECONDS = 6.0
 UNDO_DEPTH, UNDO_CHECKPOINT_BYTES = 10, 2_000_000
 
@@ -37,6 +40,7 @@ class Journey(NamedTuple):
     goal: Goal
     label: str  # ends the sentence "Running …"
     arrive: Callable[[], object] | None
+    since: float
 
 
 @dataclass
@@ -65,6 +69,7 @@ class Desk:
     running: bool = False
 
     journey: Journey | None = None
+    typeahead: list[str] = field(default_factory=list)
     phasing: Phasing | None = None
     layers: list[Layer] = field(default_factory=list)
     shelf: list[tuple[str, Timeline]] = field(default_factory=list)  # what can be undone, and the run before it
@@ -112,15 +117,22 @@ class Desk:
     # Input.
 
     def press(self, key: str) -> None:
-        def dispatch() -> None:
-            if key == "ctrl+c":
-                self.finished = True
-            elif not any(layer.press(self, key) for layer in reversed(self.layers.copy())):
-                for action in self.keys:
-                    if key in action.keys:
-                        action.perform(self, key)
+        if key == "ctrl+c":
+            self.finished = self.urgent = True
+        elif self.typeahead or (self._setting_out and key not in STOP_KEYS):
+            self.typeahead.append(key)
+        else:
+            self.attempt(partial(self._dispatch, key))
 
-        self.attempt(dispatch)
+    @property
+    def _setting_out(self) -> bool:
+        return self.journey is not None and time.monotonic() < self.journey.since + TYPEAHEAD_SECONDS
+
+    def _dispatch(self, key: str) -> None:
+        if not any(layer.press(self, key) for layer in reversed(self.layers.copy())):
+            for action in self.keys:
+                if key in action.keys:
+                    action.perform(self, key)
 
     def click(self, drawn: Canvas, x: int, y: int) -> None:
         self.attempt(lambda: drawn.click(x, y))
@@ -169,7 +181,7 @@ class Desk:
 
     def travel(self, goal: Goal, label: str, arrive: Callable[[], object] | None = None) -> None:
         """Go to a goal at full speed, and stop there. The desk must be paused."""
-        self.journey = Journey(goal, label, arrive)
+        self.journey = Journey(goal, label, arrive, time.monotonic())
         self._pursue(self.journey, KEY_SECONDS)
 
     def _pursue(self, journey: Journey, seconds: float) -> None:
@@ -216,7 +228,10 @@ class Desk:
 
     def work(self) -> float | None:
         """Do one slice, and return the seconds until the next is due; None if nothing is."""
+        while self.typeahead and not self._setting_out:
+            self.attempt(partial(self._dispatch, self.typeahead.pop(0)))
         delays = [layer.work(self) for layer in self.layers.copy()]
+        delays.append(0.0 if self.typeahead else None)
         delays.append(0.02 if self.oracle.attend() else None)
         self.dirty, self.oracle.news = self.dirty or self.oracle.news, False
         if self.moving and self.journey:

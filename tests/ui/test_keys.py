@@ -211,6 +211,16 @@ def test_run_until_stops_on_the_first_step_that_fits(flags, keys, holds):
     assert desk.timeline.tick == slow.step.count
 
 
+def test_keys_typed_ahead_of_a_slow_move_act_where_it_ends(monkeypatch):
+    monkeypatch.setattr("tdtui.ui.desk.KEY_SECONDS", 0)
+    monkeypatch.setattr("tdtui.ui.desk.TYPEAHEAD_SECONDS", 60)
+    desk = desk_with()
+    for key in "SSSsbbE":
+        desk.press(key)
+    wait(desk)
+    assert text_of(desk) == text_of(desk_with(keys="S S S s b b E"))
+
+
 def test_run_until_can_be_cancelled():
     desk = desk_with(keys="u 'above enter '1e9")
     desk.press("enter")
