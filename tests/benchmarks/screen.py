@@ -172,8 +172,7 @@ def everywhere(folder):
     rng = random.Random()
     rows = ["".join(rng.choices(".#C", (16, 2, 1), k=49)) + "." for _ in range(48)]
     (folder / "50x50.txt").write_text("\n".join(["S" + "." * 49, *rows, "." * 49 + "G"]))
-    sampled = [name for name, method in METHODS.items() if not method.sweeps]
-    methods = [*sampled, "sarsa --lambda 0.9", "td --batch", "mc --batch", "policy-evaluation", "value-iteration"]
+    methods = [*METHODS, "sarsa --lambda 0.9", "td --batch", "mc --batch"]
     for world in [
         *(name for name in built_in() if name not in ("driving", "ab")),
         "gym:Taxi",
@@ -185,9 +184,9 @@ def everywhere(folder):
                 times = []
                 for key in "gGvvvgGzz":
                     drain(terminal, 0.05)
-                    terminal.send("?")  # whatever the key did, help can open only after it
-                    times.append(answer_time(terminal, "", "Help"))
-                    times.append(answer_time(terminal, "?" + key, lambda: "Help" not in terminal.text))
+                    # Help can open only once the key has been dealt with; closing it draws what the key changed.
+                    times.append(answer_time(terminal, key + "?", "Help"))
+                    times.append(answer_time(terminal, "?", lambda: "Help" not in terminal.text))
                 slowest[method] = max(times)
         method = max(slowest, key=slowest.get)
         label = f"slowest key, {Path(world).name} ({method})"

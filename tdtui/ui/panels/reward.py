@@ -95,6 +95,11 @@ def span(view: View) -> tuple[float, float]:
     return 0, max(10, round_up(max(peer.run.step.episodes for peer in view.peers)))
 
 
+def label_of(view: View, width: int) -> str:
+    """A learner's name in a legend, or its number where two names and their figures would not fit."""
+    return view.name if sum(len(peer.name) + 14 for peer in view.peers) <= width else str(view.learner + 1)
+
+
 def return_plot(view: View, width: int) -> Chart:
     palette, each, alone = view.desk.palette, curves.single_returns(view), len(view.peers) == 1
     scale = return_scale(view, singles=len(each.values) > 0)
@@ -103,7 +108,7 @@ def return_plot(view: View, width: int) -> Chart:
     series = [Series("each", *each, dots=True)] if alone and len(each.values) else []
     for peer in view.peers:
         curve = curves.mean_returns(peer, 2 * width)
-        name = f"mean of {curves.window(peer):,}" if alone else peer.name
+        name = f"mean of {curves.window(peer):,}" if alone else label_of(peer, width)
         series.append(
             Series(
                 f"{name}: {short(curve.values[-1], 6)}" if len(curve.values) else name,
@@ -119,7 +124,7 @@ def error_plot(view: View, width: int) -> Chart:
     palette, series, sweeps = view.desk.palette, [], all(peer.settings.method.sweeps for peer in view.peers)
     for peer in view.peers:
         if error := curves.errors(peer, width):
-            name = f"{peer.name}: " * (len(view.peers) > 1) + short(error.values[-1], 7)
+            name = f"{label_of(peer, width)}: " * (len(view.peers) > 1) + short(error.values[-1], 7)
             series.append(
                 Series(name, *error, ink=palette.series[peer.learner] if len(view.peers) > 1 else palette.pink)
             )
