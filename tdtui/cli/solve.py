@@ -60,4 +60,4 @@ def show(world: World, question: Question, solution: Solution, ascii_only: bool)
     with page_of(ascii_only) as page:
         page.heading(title, f"{world.name} · γ {number(gamma, 9)}" + f"  ε {number(epsilon, 9)}" * bool(epsilon))
         page.pictures([picture], stacked=True)
-        page.table([["value at the start", number(solution.start_value, 6)]], headed=False)
+        page.table([["value at the start", number(round(solution.start_value, 13), 6)]], headed=False)

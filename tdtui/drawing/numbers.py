@@ -1,6 +1,8 @@
-"""Numbers as text. One that is not zero never reads as zero, except where `short` has no room to say so."""
+"""Numbers as text. One that is not zero never reads as zero: at the least it is ~0."""
 
 import math
+
+ROUNDING = 1e-13  # anything smaller is most likely what is left of a sum that cancels
 
 
 def exponent(value: float, digits: int) -> str:
@@ -32,7 +34,7 @@ def short(value: float, width: int, most_decimals: int | None = None) -> str:
         if len(text) > width and decimals and abs(value) < 1:
             text = text.replace("0.", ".", 1)
         if len(text) <= width:
-            if float(text) or len(exponent(value, 0)) > width:
+            if float(text) or abs(value) < ROUNDING or len(exponent(value, 0)) > width:
                 return text if float(text) else "~0"[-width:]
             break
     thousands = [

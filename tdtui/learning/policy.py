@@ -9,15 +9,6 @@ from tdtui.learning.state import BY_POLICY, EXPLORED, GREEDY, RECORDED, Agent, L
 from tdtui.worlds.world import NONE, Floats
 
 
-def largest(values: list[float], first: int, last: int) -> float:
-    best, index = values[first], first + 1
-    while index < last:
-        if values[index] > best:
-            best = values[index]
-        index += 1
-    return best
-
-
 def argmax(values: list[float], first: int, last: int, first_tie: bool, luck: Luck) -> int:
     """The index of the largest value. Always taking the first of ties can pin an agent to one wall."""
     index, best, ties, other = first, values[first], 1, first + 1

@@ -3,7 +3,7 @@
 Every method's error is δ = R + γ·ahead − estimate. The loop uses 0 for `ahead` at a terminal state.
 """
 
-from tdtui.learning.policy import argmax, largest
+from tdtui.learning.policy import argmax
 from tdtui.learning.state import Agent, Luck, Model, Step
 
 
@@ -19,7 +19,13 @@ def taken_value(world: Model, agent: Agent, step: Step, luck: Luck) -> float:
 
 def best_value(world: Model, agent: Agent, step: Step, luck: Luck) -> float:
     """Q-learning: max Q(S′,a), whatever will be taken (S&B 6.5)."""
-    return largest(agent.values, world.first_pair[step.next_state], world.first_pair[step.next_state + 1])
+    pair, last = world.first_pair[step.next_state], world.first_pair[step.next_state + 1]
+    best = agent.values[pair]
+    while pair < last - 1:  # quicker than `max`, in both engines
+        pair += 1
+        if agent.values[pair] > best:
+            best = agent.values[pair]
+    return best
 
 
 def expected_value(world: Model, agent: Agent, step: Step, luck: Luck) -> float:

@@ -2,7 +2,6 @@
 
 from tdtui.learning import exact, truth
 from tdtui.learning.loop import Watch
-from tdtui.learning.policy import largest
 from tdtui.learning.state import EXPLORED, SKIPPED
 from tdtui.runs.live import LiveRun
 from tdtui.worlds.world import NONE
@@ -47,8 +46,9 @@ def changes_its_mind(run: LiveRun, state: int) -> Watch:
     pairs = run.world.pairs(state)
 
     def greedy() -> list[bool]:
-        best = largest(run.agent.values, pairs.start, pairs.stop)
-        return [value == best for value in run.agent.values[pairs.start : pairs.stop]]
+        q = run.agent.values[pairs.start : pairs.stop]
+        best = max(q)
+        return [value == best for value in q]
 
     was = greedy()
     return lambda: greedy() != was

@@ -167,6 +167,8 @@ def compared(desk: Desk, body: Rect) -> list[Plan]:
                 plan["values"], plan["traces"] = plan["values"].rows(-small)
             elif column.width >= 2 * TITLED + 10:
                 plan["world"], plan["traces"] = plan["world"].columns(column.width // 2)
+        if desk.focus in ("world", "traces") and desk.focus not in plan:  # Tab reaches what there was no room for
+            plan[desk.focus] = plan.pop("values")
         plans.append(plan)
     plans[desk.learner]["reward"] = reward
     return plans

@@ -77,6 +77,7 @@ def test_numbers():
         "65k",
         "2e-7",
     ]
+    assert short(-2e-16, 7) == "~0"
     assert [rate(value) for value in (0.1, 0.005, 1 / 3, 0)] == ["0.10", "0.005", "0.3333", "0.00"]
 
 

@@ -164,6 +164,20 @@ def test_jumping_by_number_bookmark_and_click():
     assert desk.timeline.episodes == 20
 
 
+def test_clicking_either_kind_of_sparkline():
+    desk = desk_with(keys="j '100 enter")
+    rows = text_of(desk).split("\n")
+    y = next(y for y, row in enumerate(rows) if "return" in row) + 1
+    desk.click(screen.draw(desk), 75, y)  # the latest episodes, a column each, end at column 77
+    assert desk.timeline.episodes == 98
+    desk.click(screen.draw(desk), 67, y + 2)  # halfway along the whole run
+    assert 45 <= desk.timeline.episodes <= 55
+
+
+def test_tab_brings_up_what_a_small_comparison_has_no_room_for():
+    assert text_of(desk_with("--vs algo=sarsa", "s tab")).count("World") == 2
+
+
 def test_six_phases_make_one_step():
     desk = desk_with("--algo sarsa --lambda 0.9", "S s s")
     old, seen = list(desk.run.agent.values), []

@@ -44,7 +44,7 @@ PANELS: dict[Kind, Panel] = {
         "Reward",
         reward.draw,
         "Each episode's discounted return, its mean, and the error against this method's exact answer. "
-        "Click a curve of the whole run to go to that episode.",
+        "Click a curve to go to that episode.",
     ),
     "update": Panel("Update", update.draw, "The latest step in the book's notation, with its real numbers."),
 }

@@ -28,7 +28,8 @@ class Spark(NamedTuple):
     values: Sequence[float]
     scale: Scale
     ink: Ink
-    episodes: Sequence[float] = ()  # where a click on each value goes
+    episodes: Sequence[float]  # where a click on each value goes
+    whole_run: bool = True  # so it is stretched across the row; the others are the latest episodes, a column each
 
 
 def draw(box: Box, view: View) -> None:
@@ -166,13 +167,11 @@ def sparks_of(view: View, width: int) -> list[Spark]:
     if not alone:
         return errors + means if judged_by_error(view) else means + errors
     agent, sweeps = view.run.agent, view.settings.method.sweeps
-    returns = Spark(
-        "start value" if sweeps else "return", curves.latest(view, agent.returns, width), scale, palette.teal
-    )
-    deltas = curves.latest(view, agent.surprises, width)
-    surprise = Spark(
-        "change" if sweeps else "mean |δ|", deltas, Scale(0, round_up(max(deltas), (1, 10)) or 1), palette.violet
-    )
+    earned, deltas = (curves.latest(view, ring, width) for ring in (agent.returns, agent.surprises))
+    episodes = range(view.run.step.episodes - len(earned) + 1, view.run.step.episodes + 1)
+    returns = Spark("start value" if sweeps else "return", earned, scale, palette.teal, episodes, False)
+    delta_scale = Scale(0, round_up(max(deltas), (1, 10)) or 1)
+    surprise = Spark("change" if sweeps else "mean |δ|", deltas, delta_scale, palette.violet, episodes, False)
     if judged_by_error(view):
         return [*errors, returns, surprise]
     return [returns, *means, *errors, surprise]
@@ -189,12 +188,12 @@ def draw_sparks(canvas: Canvas, view: View) -> None:
         label.write(0, 0, spark.label, canvas.palette.muted)
         label.write_right(0, f" {short(spark.values[-1], 6)}" if spark.values else "")
         line = row.part(label_width + 1, 0) if beside else row.part(0, 1)
-        if spark.episodes:  # the whole run, stretched across the row
+        if spark.whole_run and spark.values:
             picks = [column * len(spark.values) // line.width for column in range(line.width)]
             spark = spark._replace(
                 values=[spark.values[pick] for pick in picks], episodes=[spark.episodes[pick] for pick in picks]
             )
-            line.on_click(partial(go_to_column, view, spark))
+        line.part(0, 0, len(spark.episodes)).on_click(partial(go_to_column, view, spark))
         draw_sparkline(line, spark.values, spark.scale, spark.ink)
 
 

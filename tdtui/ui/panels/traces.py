@@ -42,6 +42,9 @@ def draw(box: Box, view: View) -> None:
         draw_on_map(canvas, view, credits)
     elif credits:
         draw_as_list(canvas.part(1, 0, canvas.width - 2), view, credits)
+        if len(captions) > 2 and canvas.height >= 4:  # the longest wording is worth reading, and there is room
+            paragraphs(box.padded.part(0, 2), [(captions.pop(0), box.palette.muted)])
+            captions = []
     else:
         paragraphs(canvas, [("Nothing to credit yet.", box.palette.faint)], centred=True)
     if view.settings.uses_traces and on_map:
