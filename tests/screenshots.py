@@ -17,7 +17,7 @@ from tests.terminal import TDTUI
 FOLDER = Path(__file__).parents[1] / "screenshots"
 SCREENS = {
     "cliff": ("cliff --algo sarsa --lambda 0.8 --alpha 0.2", "j '200 enter" + " s" * 9, (80, 24)),
-    "cliff-large": ("cliff --algo qlearning --lambda 0.8", "j '200 enter" + " s" * 9, (140, 42)),
+    "cliff-large": ("cliff --algo qlearning --lambda 0.5", "j '100 enter" + " s" * 9, (140, 42)),
     "compare": ("cliff --algo sarsa --vs algo=qlearning", "j '500 enter s s s s s s", (120, 36)),
     "seeds": ("cliff --algo sarsa --vs algo=qlearning", "j '500 enter n", (100, 30)),
     "blackjack": ("blackjack", "j '500000 enter", (140, 42)),

@@ -10,7 +10,7 @@ from tdtui.drawing.scale import Scale
 from tdtui.drawing.shown import Shown
 from tdtui.worlds.world import NONE
 
-RISING, WIDENING = " ▁▂▃▄▅▆▇█", " ▏▎▍▌▋▊▉█"
+RISING = " ▁▂▃▄▅▆▇█"
 
 
 def draw_sparkline(canvas: Canvas, values: Sequence[float], scale: Scale, ink: Ink) -> None:
@@ -22,15 +22,14 @@ def draw_sparkline(canvas: Canvas, values: Sequence[float], scale: Scale, ink: I
 
 
 def draw_bar(canvas: Canvas, value: float, scale: Scale, ink: Ink) -> None:
-    """A bar from zero, across one row."""
+    """A bar from zero, across one row, to the nearest half cell. It is a line, so that rows of them stay apart."""
     zero, end = round(scale.share(0) * canvas.width), scale.share(value) * canvas.width
+    whole, half = divmod(max(1, round(abs(end - zero) * 2)), 2)
     if value < 0:
-        whole, half = divmod(max(1, round((zero - end) * 2)), 2)  # blocks that hug the right come only in halves
-        bar = ("▐" * half + "█" * whole)[-max(1, zero) :]
+        bar = ("╺" * half + "━" * whole)[-max(1, zero) :]
         canvas.put(max(0, zero - len(bar)), 0, bar, ink)
     elif value > 0:
-        whole, part = divmod(max(1, round((end - zero) * 8)), 8)
-        canvas.put(zero, 0, "█" * whole + (WIDENING[part] if not canvas.palette.ascii_only else "|" * bool(part)), ink)
+        canvas.put(zero, 0, "━" * whole + "╸" * half, ink)
 
 
 class Row(NamedTuple):

@@ -156,11 +156,13 @@ def compared(desk: Desk, body: Rect) -> list[Plan]:
     if above.height - working < wanted:
         working = 6
         above, reward = body.rows(-max(4, min(reward.height, body.height - working - wanted)))
+    small = wanted if desk.world.grid else 5
+    if 6 <= above.height - wanted - small < working:  # a shorter working makes room for the World
+        working = above.height - wanted - small
     plans: list[Plan] = []
     for column in above.columns(body.width // 2):
         values, update = column.rows(-working)
         plan: Plan = {"values": values, "update": update}
-        small = wanted if desk.world.grid else 5
         if values.height >= wanted + small:
             plan["world"], plan["values"] = values.rows(small)
             if plan["values"].height >= wanted + small:

@@ -1,6 +1,6 @@
 """One learner as the panels see it for one frame."""
 
-from collections.abc import Callable
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
 
@@ -17,7 +17,7 @@ from tdtui.learning import bellman, exact, truth
 from tdtui.learning.exact import Solution
 from tdtui.runs.chronicle import Chronicle
 from tdtui.runs.live import LiveRun
-from tdtui.ui.desk import Desk
+from tdtui.ui.desk import Desk, Kind
 from tdtui.ui.scales import error_scale, value_scale
 from tdtui.worlds.world import NONE, Flags, Floats
 
@@ -37,7 +37,7 @@ class View:
             self.before, self.phase = desk.phasing.before[learner], desk.phasing.phases[0]
             self.run = self.before if self.phase < Phase.UPDATE else self.run
         self.settings, self.learns_q = self.run.settings, self.run.settings.method.learns_q
-        self.pick: Callable[[int], object] | None = None
+        self.beside: Collection[Kind] = ()  # the panels that it has on the screen
         for layer in desk.layers:
             layer.adjust(self)
 
@@ -167,7 +167,7 @@ class View:
         desk = self.desk
         return Shown(
             self.world, self.values, self.learns_q, self.scale, self.tried, self.greedy, self.truth,
-            self.agent, desk.cursor, self.lit, self.differs, desk.viewport, self.pick or self.inspect,
+            self.agent, desk.cursor, self.lit, self.differs, desk.viewport, self.inspect,
         )  # fmt: skip
 
     @cached_property

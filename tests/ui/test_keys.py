@@ -174,6 +174,15 @@ def test_clicking_either_kind_of_sparkline():
     assert 45 <= desk.timeline.episodes <= 55
 
 
+@pytest.mark.parametrize("size", [(80, 24), (100, 30), (120, 30), (120, 36), (140, 42), (200, 55)])
+def test_a_comparison_always_shows_both_agents_and_where_they_differ(size):
+    desk = desk_with("--vs algo=sarsa", "j '100 enter s s", size)
+    assert "differs" in text_of(desk)
+    agents = (desk.palette.agent, desk.palette.explorer)
+    columns = {x for row in frame_of(desk)[1] for x, ink in enumerate(row) if ink in agents}
+    assert {x < size[0] // 2 for x in columns} == {True, False}
+
+
 def test_tab_brings_up_what_a_small_comparison_has_no_room_for():
     assert text_of(desk_with("--vs algo=sarsa", "s tab")).count("World") == 2
 

@@ -31,7 +31,11 @@ def ssh_to_own_server(folder):
         "StrictModes=no",
         "PidFile=none",
     ]
-    options += ["PasswordAuthentication=no", "KbdInteractiveAuthentication=no", "UsePAM=yes"]
+    options += [
+        "PasswordAuthentication=no",
+        "KbdInteractiveAuthentication=no",
+        f"UsePAM={'no' if os.getuid() else 'yes'}",
+    ]
     server = subprocess.Popen(
         [SSHD, "-De", "-f", os.devnull, "-h", folder / "host", *(f"-o{option}" for option in options)],
         stderr=subprocess.PIPE,

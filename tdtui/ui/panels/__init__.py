@@ -55,6 +55,7 @@ def draw_plans(canvas: Canvas, desk: Desk, plans: list[Plan]) -> None:
     """Draw each learner's panels where its plan says."""
     inspected = place_to_inspect(desk, plans)
     for view, plan in zip(View.all_of(desk), plans, strict=True):
+        view.beside = plan.keys()
         for kind, rect in plan.items():
             if rect.width < 8 or rect.height < 3:
                 continue

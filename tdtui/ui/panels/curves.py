@@ -28,7 +28,7 @@ def latest(view: View, ring: list[float], count: int) -> list[float]:
 def window(view: View) -> int:
     """How many episodes a mean is over: 10, and more as the run grows long."""
     episodes = view.run.step.episodes
-    return max(1, min(episodes, int(10 ** max(1, len(str(episodes // 5)) - 1))))
+    return max(1, min(episodes, int(10 ** max(1, len(str(episodes // 10)) - 1))))
 
 
 def mean_returns(view: View, points: int) -> Curve:

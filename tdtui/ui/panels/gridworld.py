@@ -38,6 +38,7 @@ def draw(box: Box, view: View) -> None:
                 box.palette.blue,
             )
         box.caption([[("↑ wind", box.palette.blue)]], left=True)
+    explain_differences(box, view)
     box.caption([event(view)], left=True)
     if view.greedy is not None:
         policy = "greedy policy" if view.learns_q else f"{view.settings.policy} policy"
@@ -45,6 +46,11 @@ def draw(box: Box, view: View) -> None:
         tied = view.learns_q and (state_sums(view.world, view.greedy & view.tried) > 1).any()
         hint = "several arrows tie" if box.palette.ascii_only else "+ and ├ are ties"
         box.caption([*[f"{best}; {hint}"] * bool(tied), best, best.split()[0]])
+
+
+def explain_differences(box: Box, view: View) -> None:
+    if view.differs is not None and view.differs.any():
+        box.caption([[("differs", box.palette.muted._replace(underline=True))]], left=True)
 
 
 def event(view: View) -> Line:

@@ -118,7 +118,14 @@ def return_plot(view: View, width: int) -> Chart:
             )
         )
     lines = [(f"{name} {short(height, 6)}", height) for name, height in curves.references(view)[: 2 if alone else 1]]
-    return Chart(series, lines, "episode", "return", span(view), (scale.low, scale.high))
+    return Chart(
+        series,
+        lines,
+        "episode",
+        "return" if alone else f"mean of {curves.window(view):,}",
+        span(view),
+        (scale.low, scale.high),
+    )
 
 
 def error_plot(view: View, width: int) -> Chart:

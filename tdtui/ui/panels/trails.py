@@ -33,8 +33,8 @@ def draw_chain(box: Box, view: View) -> None:
                 "■",
             )
         left = min(x - len(name) // 2, canvas.width - len(name))
-        if left >= free or glyph == "■":
-            canvas.put(left - 1, 0, " ")
+        crowds_the_last = state != window[-1] and left + len(name) > pitch * (len(window) - 1) + pitch // 2 - 2
+        if left >= free and not (crowds_the_last and pitch < 4):
             free = canvas.write(left, 0, name, PLAIN.lit if state == view.desk.cursor else ink) + 1
         canvas.put(x, 1, *(("●", palette.agent) if state == view.agent else (glyph, ink)))
         for age, visited in enumerate(reversed(path)):

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from tdtui.drawing.canvas import Line
-from tdtui.drawing.pictures import draw_values, has_sheets
+from tdtui.drawing.pictures import draw_policy, draw_values, has_sheets
 from tdtui.drawing.profiles import draw_forecasts
 from tdtui.errors import Failure
 from tdtui.learning.truth import question
 from tdtui.ui.box import Box, Wording, paragraphs
+from tdtui.ui.panels.gridworld import explain_differences
 from tdtui.ui.panels.trails import episode_rows
 from tdtui.ui.view import View
 
@@ -27,7 +28,13 @@ def draw(box: Box, view: View) -> None:
         )
         draw_forecasts(box.padded, view.shown, rows, began.snapshots[-1].values, view.settings.gamma)
         return
-    every_action = draw_values(box.inner, view.shown)
+    if view.differs is not None and world.grid and "world" not in view.beside and not view.desk.zoomed:
+        draw_policy(box.inner, view.shown)  # it stands in for the World panel too
+        every_action = False
+    else:
+        every_action = draw_values(box.inner, view.shown)
+    if not every_action:
+        explain_differences(box, view)
     box.caption(headings(view, every_action), top=True)
     if has_sheets(world):
         draw_legend(box, view)
@@ -49,7 +56,7 @@ def headings(view: View, every_action: bool) -> Sequence[Wording]:
         return [[(f"exact: {truth_name(view)}", ink)], [("exact", ink)]]
     if showing == "error":
         return [[(f"error: estimate − {truth_name(view)}", ink)], [("error", ink)]]
-    if not every_action:
+    if view.learns_q and not every_action:
         return ["best action only; z shows each", "best action", "max"][view.desk.zoomed :]
     return [] if view.world.recording else ["v shows the exact answer", "v exact"]
 
@@ -57,8 +64,6 @@ def headings(view: View, every_action: bool) -> Sequence[Wording]:
 def draw_legend(box: Box, view: View) -> None:
     shown, palette = view.shown, box.palette
     box.caption([shown.scale.legend(palette, cells) for cells in (12, 6, 3)])
-    if view.differs is not None and view.differs.any():
-        box.caption([[("differs", palette.muted._replace(underline=True))]], left=True)
     graded = shown.table[view.graded]
     marks = ["• greedy"] * (view.learns_q and not view.world.grid)
     marks += ["! off scale"] * (shown.scale.beyond(graded.min()) or shown.scale.beyond(graded.max()))
