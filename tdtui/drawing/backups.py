@@ -1,10 +1,17 @@
 """Backup diagrams, on their side: ○ is a state, ● an action, ■ the episode's end."""
 
 from tdtui.drawing.canvas import Canvas
-from tdtui.learning import returns
+from tdtui.learning import returns, targets
 from tdtui.learning.settings import Settings
 
 WIDTH, HEIGHT = 12, 4
+
+# The targets that look at every next action.
+FANS: dict[object, str] = {
+    targets.best_value: "the max",
+    targets.expected_value: "mean by π",
+    targets.cross_checked_value: "other's pick",
+}
 
 
 def diagram(settings: Settings) -> tuple[tuple[str, str, str], str]:
@@ -21,9 +28,8 @@ def diagram(settings: Settings) -> tuple[tuple[str, str, str], str]:
         return (step + step[0], step * 2 + step[0], f"{step * 2}┄┄■"), "blend by λ"
     trunk = step + "┄┄" * (settings.n > 1) + step[2:] * (settings.n > 1 and method.learns_q)
     depth = f"{settings.n} steps" if settings.n > 1 else "one sample"
-    fans = {"qlearning": "the max", "expected-sarsa": "mean by π", "double-q": "other's pick"}
-    if method.name in fans:
-        return (" " * len(trunk) + "╭●", trunk + "┼●", " " * len(trunk) + "╰●"), fans[method.name]
+    if method.ahead in FANS:
+        return (" " * len(trunk) + "╭●", trunk + "┼●", " " * len(trunk) + "╰●"), FANS[method.ahead]
     return ("", trunk + step[0], ""), depth
 
 

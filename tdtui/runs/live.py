@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tdtui.learning import assembly, targets, traces
+from tdtui.learning import assembly, returns, targets, traces
 from tdtui.learning.assembly import Arrays
 from tdtui.learning.credit import scheduled
 from tdtui.learning.loop import make_loop
@@ -109,7 +109,7 @@ class LiveRun(Run):
     @property
     def learns_from_next_action(self) -> bool:
         settings = self.settings
-        bootstraps_on_it = settings.method.ahead is targets.taken_value and settings.algo != "mc-control"
+        bootstraps_on_it = settings.method.ahead is targets.taken_value and settings.credit is not returns.monte_carlo
         return bootstraps_on_it or settings.credit is traces.with_watkins_traces
 
     def drive(self, action: int, next_action: int) -> None:
