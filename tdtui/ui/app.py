@@ -74,10 +74,8 @@ class Debugger(App[None], inherit_bindings=False):
         self.desk.wake = lambda: loop.call_soon_threadsafe(self._wake.set)
         self.desk.size = (self.size.width, self.size.height)
         if driver := self._steady:
-            driver.on_answer = self.desk.wake
-            driver.on_hang_up = lambda: loop.call_soon_threadsafe(self._end, signal.SIGHUP)
-            for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
-                loop.add_signal_handler(number, self._end, number)
+            driver.attach(loop, self.desk.wake, self._end)
+            self.desk.size = driver.terminal_size()
             gc.freeze()  # or collecting all that start-up made would now and then delay a key
             sys.setswitchinterval(BREATH)
         self._paint()

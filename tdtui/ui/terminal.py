@@ -3,8 +3,10 @@
 import os
 import re
 import select
+import signal
 import sys
 import time
+from asyncio import AbstractEventLoop
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
@@ -52,13 +54,23 @@ class SteadyDriver(LinuxDriver):
         self.on_answer: Callable[[], object] = lambda: None
         self.on_hang_up: Callable[[], object] = lambda: None
 
-    def _get_terminal_size(self) -> tuple[int, int]:
+    def attach(self, loop: AbstractEventLoop, on_answer: Callable[[], object], end: Callable[[int], object]) -> None:
+        """Signals go through the loop. Textual's own handlers can cut into a write, and deadlock on its queue."""
+        self.on_answer, self.on_hang_up = on_answer, lambda: loop.call_soon_threadsafe(end, signal.SIGHUP)
+        for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+            loop.add_signal_handler(number, end, number)
+        loop.add_signal_handler(signal.SIGTSTP, self._sigtstp_application)
+        loop.add_signal_handler(signal.SIGCONT, self._sigcont_application)
+
+    def terminal_size(self) -> tuple[int, int]:
         """Ask the terminal itself: an exported COLUMNS or LINES would freeze the size."""
         with suppress(OSError):
             width, height = os.get_terminal_size(self.fileno)
             if width and height:
                 return width, height
         return 80, 24
+
+    _get_terminal_size = terminal_size
 
     def write(self, data: str) -> None:
         """Leave out the requests whose replies we would not read: they could outlive the app, and land in the shell.

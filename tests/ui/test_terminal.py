@@ -101,7 +101,8 @@ def test_stray_bytes_do_nothing():
 
 def test_resizing_and_the_mouse():
     with Terminal(PAUSED, env={"COLUMNS": "100", "LINES": "50"}) as terminal:
-        terminal.wait_for("paused")
+        terminal.wait_for("q quit")
+        assert not re.search(rb"\x1b\[(2[5-9]|[3-5]\d);\d+H", terminal.received)  # not even at first is it 50 high
         terminal.send("\x1b[<0;14;24M\x1b[<0;14;24m")
         terminal.wait_for("step 1")
         terminal.resize(40, 10)
