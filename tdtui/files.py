@@ -10,6 +10,10 @@ from typing import TextIO
 from tdtui.errors import Failure
 
 
+def path_in(text: str) -> Path:
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (the Path method raises for an unknown ~user)
+
+
 @contextmanager
 def writing(path: Path, mode: int = 0o666) -> Iterator[TextIO]:
     """Open a draft beside `path`, and put it in place only once it is whole."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from tdtui.classroom.badge import Badge
-from tdtui.classroom.lessons import player_on, question_on
+from tdtui.classroom.lessons import question_on
 from tdtui.classroom.receiving import Receiver
 from tdtui.classroom.scene import Scene
 from tdtui.classroom.wire import Frame
@@ -16,7 +16,7 @@ from tdtui.runs.live import Frozen, LiveRun
 from tdtui.runs.timeline import Timeline
 from tdtui.ui.actions import Action
 from tdtui.ui.desk import Desk, Phasing
-from tdtui.ui.lessons.player import start_lesson
+from tdtui.ui.lessons.player import player_on, start_lesson
 from tdtui.ui.pace import Pace
 from tdtui.ui.view import View
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 
 from tdtui.classroom.badge import Badge
-from tdtui.classroom.lessons import player_on, question_on
+from tdtui.classroom.lessons import question_on
 from tdtui.classroom.limits import too_large
 from tdtui.classroom.room import Room
 from tdtui.classroom.scene import Scene, telltales
@@ -14,6 +14,7 @@ from tdtui.ui.actions import Action
 from tdtui.ui.box import Box
 from tdtui.ui.desk import Desk
 from tdtui.ui.layout import Rect, update_height
+from tdtui.ui.lessons.player import player_on
 from tdtui.ui.pace import FRAME_SECONDS
 
 KEY = "C"

@@ -8,12 +8,7 @@ from tdtui.classroom.limits import too_large
 from tdtui.lessons.lesson import Lesson
 from tdtui.lessons.reading import read_lesson
 from tdtui.runs.packing import Packer, Unpacker
-from tdtui.ui.desk import Desk
 from tdtui.ui.lessons.player import Player
-
-
-def player_on(desk: Desk) -> Player | None:
-    return next((layer for layer in desk.layers if isinstance(layer, Player)), None)
 
 
 def question_on(player: Player) -> str:

@@ -15,7 +15,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from tdtui.classroom.limits import NICENESS
-from tdtui.classroom.wire import command_for, import_path
+from tdtui.runs.children import command_for, import_path
 
 ENVIRONMENT = {
     "LC_ALL": "C.UTF-8",
@@ -41,7 +41,7 @@ class Nursery:
         self._requests.setblocking(False)
         with theirs:
             self._process = subprocess.Popen(
-                command_for("nursery"),
+                command_for("tdtui.classroom.nursery"),
                 stdin=theirs.fileno(),
                 env=ENVIRONMENT | import_path(),
                 cwd="/",

@@ -13,8 +13,9 @@ from typing import Any, NamedTuple
 
 from tdtui.classroom.scene import Scene
 from tdtui.classroom.sending import Sender
-from tdtui.classroom.wire import command_for, import_path, line_of
+from tdtui.classroom.wire import line_of
 from tdtui.errors import BadInput, Failure
+from tdtui.runs.children import command_for, import_path
 
 CLOSING_SECONDS = 5
 
@@ -62,7 +63,7 @@ class Room:
             self.join, self.private = join_command(host, address, port), ip_address(address).is_loopback
             self._socket.sendall(line_of({"listener": listener.fileno(), "seats": seats, "terms": terms}))
             self._server = subprocess.Popen(
-                command_for("server"),
+                command_for("tdtui.classroom.server"),
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=None if os.environ.get("TDTUI_DEBUG") else subprocess.DEVNULL,

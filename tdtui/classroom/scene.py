@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from tdtui.classroom.lessons import player_on
 from tdtui.lessons.lesson import Lesson
 from tdtui.runs.checkpoints import Checkpoint
 from tdtui.runs.live import Frozen, LiveRun
 from tdtui.runs.timeline import History
 from tdtui.ui.desk import Desk
+from tdtui.ui.lessons.player import player_on
 from tdtui.ui.view import View
 
 # The desk's fields that say where the lecturer is looking. A follower may look elsewhere until one of them changes.

@@ -6,10 +6,7 @@ owes nothing to earlier frames, so any number of them can be skipped.
 """
 
 import json
-import os
-import sys
 from collections.abc import Collection
-from pathlib import Path
 from typing import Any, NamedTuple
 
 LONGEST_LINE = 1 << 28
@@ -17,16 +14,6 @@ LONGEST_LINE = 1 << 28
 
 def line_of(message: object) -> bytes:
     return json.dumps(message, separators=(",", ":")).encode() + b"\n"
-
-
-def command_for(module: str) -> list[str]:
-    """How to start one of the classroom's processes. -P keeps files in the current folder from being imported."""
-    return [sys.executable, "-P", "-m", f"tdtui.classroom.{module}"]
-
-
-def import_path() -> dict[str, str]:
-    """The environment with which it finds the same modules as this one."""
-    return {"PYTHONPATH": os.pathsep.join(str(Path(folder).absolute()) for folder in sys.path)}
 
 
 class Frame(NamedTuple):

@@ -1,6 +1,5 @@
 """What a figure declares, and how a declaration becomes runs and then curves."""
 
-import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,7 +12,7 @@ from tdtui.drawing.series import Chart
 from tdtui.errors import BadInput, Failure
 from tdtui.figures import wording
 from tdtui.figures.plate import Curve, Plate
-from tdtui.learning.choosing import resolve
+from tdtui.learning.choosing import drawn_seed, resolve
 from tdtui.learning.settings import SETTINGS, Settings
 from tdtui.runs.experiment import Experiment, Results, Tally
 from tdtui.runs.many import run_many
@@ -35,7 +34,7 @@ class Request:
     @cached_property
     def seeded(self) -> dict[str, str]:
         """Every curve starts from the same seed."""
-        return {"seed": str(int.from_bytes(os.urandom(2))), **self.settings}
+        return {"seed": str(drawn_seed()), **self.settings}
 
 
 class Line(NamedTuple):

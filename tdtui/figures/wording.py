@@ -58,7 +58,7 @@ def matters(name: str, settings: Settings) -> bool:
     if name == "epsilon" and method.learns_q:
         return not method.sweeps
     if name == "epsilon":
-        return settings.policy not in ("", "random") and settings.epsilon.constant > 0
+        return settings.names_a_policy and settings.epsilon.constant > 0
     changed = settings[name] != SETTINGS[name].read(SETTINGS[name].default)
     return name == "gamma" or (changed and name not in ("algo", "batch", "n", "seed"))
 

@@ -12,6 +12,11 @@ from tdtui.worlds.world import World
 SYMBOLS = {setting.symbol: name for name, setting in SETTINGS.items() if setting.symbol} | {"method": "algo"}
 
 
+def drawn_seed() -> int:
+    """Short enough to read out to a class."""
+    return int.from_bytes(os.urandom(2))
+
+
 def resolve(world: World, asked: Mapping[str, str], carried: Mapping[str, str] | None = None) -> Settings:
     """Settings for a run. What was `asked` for must hold.
 
@@ -20,7 +25,7 @@ def resolve(world: World, asked: Mapping[str, str], carried: Mapping[str, str] |
     carried = carried or {}
     check_names(asked)
     check_defaults(world)
-    text, chosen = {"seed": str(int.from_bytes(os.urandom(2))), **asked}, list(asked)
+    text, chosen = {"seed": str(drawn_seed()), **asked}, list(asked)
     if "algo" not in asked:
         wishes = [source["algo"] for source in (carried, world.defaults) if "algo" in source]
         text["algo"] = next((algo for algo in wishes if not objection(world, Settings.read({"algo": algo}))), "td")
@@ -58,7 +63,7 @@ def idle_reason(world: World, settings: Settings, name: str) -> str | None:
         return f"{settings.title} has no step size"
     if name == "lambda" and not method.with_lambda:
         return f"{method.title} has no λ"
-    if name != "epsilon" or (not method.learns_q and settings.policy not in ("", "random")):
+    if name != "epsilon" or (not method.learns_q and settings.names_a_policy):
         return None
     if method.sweeps:
         return f"{method.title} takes no actions"

@@ -127,6 +127,11 @@ class Settings:
         return self.trace or ("replacing" if self.method.learns_q else "accumulating")
 
     @property
+    def names_a_policy(self) -> bool:
+        """One other than the random policy, on which ε would make no difference."""
+        return self.policy not in ("", "random")
+
+    @property
     def final_epsilon(self) -> float:
         """Where ε is heading."""
         return 0.0 if self.epsilon.power or self.epsilon_decay < 1 else self.epsilon.constant

@@ -16,8 +16,7 @@ def question(settings: Settings) -> Question:
     """All that a method's exact answer depends on, beside the world."""
     method = settings.method
     if not method.learns_q:
-        named = settings.policy not in ("", "random")
-        return settings.policy or "random", settings.gamma, settings.final_epsilon if named else 0.0
+        return settings.policy or "random", settings.gamma, settings.final_epsilon if settings.names_a_policy else 0.0
     if settings.target_epsilon is not None:
         return None, settings.gamma, settings.target_epsilon
     return None, settings.gamma, settings.final_epsilon if method.on_policy else 0.0

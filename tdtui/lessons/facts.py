@@ -11,7 +11,7 @@ from tdtui.errors import BadInput, unknown
 from tdtui.learning import assembly, exact, truth
 from tdtui.learning.settings import Settings
 from tdtui.lessons.moves import MOST_STEPS, count_in, state_named
-from tdtui.runs.forward import Share, forward_view
+from tdtui.runs.forward import Share, blend, forward_view
 from tdtui.runs.live import LiveRun
 from tdtui.worlds.world import NONE, Floats, World
 
@@ -76,11 +76,6 @@ def listed(run: LiveRun, entries: list[int]) -> str:
 
 def action_values(moment: Moment) -> list[float]:
     return [moment.run.agent.values[pair] for pair in moment.run.world.pairs(moment.which)]
-
-
-def trace(moment: Moment) -> float:
-    agent = moment.run.agent
-    return dict(zip(agent.traced[: moment.run.step.live], agent.traces, strict=False)).get(moment.which, 0.0)
 
 
 def errors(run: LiveRun, values: Floats) -> Floats:
@@ -167,7 +162,7 @@ FACTS: dict[str, Fact] = {
     "return": of_step(lambda run: run.step.earned),
     "n-step": Fact(lambda at: share(at).n_step_return, "count", SAMPLED),
     "weight": Fact(lambda at: float(share(at).weight), "count", SAMPLED),
-    "lambda-return": of_step(lambda run: sum(one.weight * one.n_step_return for one in forward_view(run, 0))),
+    "lambda-return": of_step(lambda run: blend(forward_view(run, 0))),
     # The run.
     "steps": Fact(lambda at: at.run.step.count),
     "episodes": Fact(lambda at: at.run.step.episodes),
@@ -176,7 +171,7 @@ FACTS: dict[str, Fact] = {
     "value": Fact(lambda at: at.run.agent.values[at.which], "entry"),
     "before": Fact(lambda at: at.run.before(at.which), "entry"),
     "visits": Fact(lambda at: at.run.agent.visits[at.which], "entry"),
-    "trace": Fact(trace, "entry"),
+    "trace": Fact(lambda at: at.run.traces.get(at.which, 0.0), "entry"),
     "largest": Fact(lambda at: max(action_values(at)), "state", ("q",)),
     "average": Fact(lambda at: float(np.mean(action_values(at))), "state", ("q",)),
     "route": Fact(learned_route, needs=("q",)),

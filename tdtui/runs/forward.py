@@ -24,3 +24,8 @@ def forward_view(run: LiveRun, time: int) -> list[Share]:
             Share(n, rewards + discount * ahead, settings.lam ** (n - 1) * (1 if longest else 1 - settings.lam))
         )
     return shares
+
+
+def blend(shares: list[Share]) -> float:
+    """The λ-return that they add up to."""
+    return sum(share.weight * share.n_step_return for share in shares)

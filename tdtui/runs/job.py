@@ -13,6 +13,7 @@ import time
 from dataclasses import replace
 
 from tdtui.errors import Failure
+from tdtui.runs.children import command_for, import_path
 from tdtui.runs.experiment import Experiment, Results
 from tdtui.runs.many import run_many
 
@@ -41,11 +42,11 @@ class Job:
     def _follow(self, processes: int | None, engine: str) -> None:
         try:
             with subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__],
+                command_for(__name__),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
+                env=os.environ | import_path() | {"OPENBLAS_NUM_THREADS": "1"},
                 start_new_session=True,  # away from the terminal and its signals
             ) as child:
                 assert child.stdin and child.stdout

@@ -72,6 +72,11 @@ class LiveRun(Run):
         just_changed = self.agent.changed_at[entry] == self.step.count > 0
         return self.agent.previous[entry] if just_changed else self.agent.values[entry]
 
+    @property
+    def traces(self) -> dict[int, float]:
+        """The live ones, by entry."""
+        return dict(zip(self.agent.traced[: self.step.live], self.agent.traces, strict=False))
+
     def entry_name(self, entry: int) -> str:
         world = self.world
         if self.settings.method.learns_q:

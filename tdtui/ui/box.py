@@ -41,8 +41,8 @@ class Box:
         return True
 
 
-def paragraphs(canvas: Canvas, *lines: Line, centred: bool = False) -> int:
-    """Wrap and write lines, as many whole ones as fit. Returns the number of rows used."""
+def paragraphs(canvas: Canvas, *lines: Line, centred: bool = False) -> None:
+    """Wrap and write lines, as many whole ones as fit."""
     rows: list[Line] = []
     for line in lines:
         wrapped = canvas.wrap(line)
@@ -50,4 +50,3 @@ def paragraphs(canvas: Canvas, *lines: Line, centred: bool = False) -> int:
             rows += wrapped
     for y, row in enumerate(rows, max(0, canvas.height - len(rows)) // 2 if centred else 0):
         canvas.write_centred(y, row) if centred else canvas.write(0, y, row)
-    return len(rows)

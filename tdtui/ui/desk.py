@@ -114,6 +114,12 @@ class Desk:
     def moving(self) -> bool:
         return (self.running or self.journey is not None) and not self.held
 
+    @property
+    def dead_end(self) -> str | None:
+        """Why the run can go no further, and the ways out."""
+        reason = self.timeline.halted
+        return reason and f"Paused: {reason}. b steps back; r restarts."
+
     # Input.
 
     def press(self, key: str) -> None:
@@ -259,6 +265,6 @@ class Desk:
         return self.pace.spend(timeline.tick - first)
 
     def _stop_if_over(self) -> None:
-        if reason := self.timeline.halted:
+        if reason := self.dead_end:
             self.running = False
-            self.say(f"Paused: {reason}. b steps back; r restarts.", alarm="diverged" in reason)
+            self.say(reason, alarm="diverged" in reason)

@@ -67,14 +67,10 @@ class View:
             return NONE
         if step.count:
             return step.state if self.phase is Phase.CHOOSE else step.next_state
-        starts = self.run.model.starts
-        return (
-            self.run.model.state_of[self.run.model.recorded_pair[0]]
-            if self.world.recording
-            else starts[0]
-            if len(starts) == 1
-            else NONE
-        )
+        model = self.run.model
+        if self.world.recording:
+            return model.state_of[model.recorded_pair[0]]
+        return model.starts[0] if len(model.starts) == 1 else NONE
 
     def path(self, length: int = TRAIL) -> list[int]:
         """The pairs lately taken in this episode, oldest first."""
@@ -102,7 +98,7 @@ class View:
         """The greedy pairs; when predicting, those that the policy favours, unless it favours none."""
         if self.learns_q:
             return bellman.greedy_pairs(self.world, self.values, exact.TIE * self.settings.method.sweeps)
-        if self.settings.policy in ("", "random"):
+        if not self.settings.names_a_policy:
             return None
         return bellman.greedy_pairs(self.world, np.array(self.run.model.policy))
 

@@ -1,10 +1,10 @@
 """Find the world that a user names: built in, in a file, typed out, or Gymnasium's."""
 
-import os
 import tomllib
 from pathlib import Path
 
 from tdtui.errors import BadInput, printable, unknown
+from tdtui.files import path_in
 from tdtui.worlds.document import parse_toml
 from tdtui.worlds.maps import read_bare_map
 from tdtui.worlds.reading import mistake, read_text
@@ -58,7 +58,7 @@ def _load_built_in(name: str, path: Path) -> World:
 def _load_file(file: str) -> World:
     if "\0" in file:
         raise mistake(file, "no file can have this name")
-    path = Path(os.path.expanduser(file))  # noqa: PTH111 (the Path method raises for an unknown ~user)
+    path = path_in(file)
     name = printable(path.name)
     if file.lower().endswith(".txt"):
         return read_bare_map(name, read_text(path), file)

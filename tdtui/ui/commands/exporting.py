@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tdtui.drawing.screenshot import screenshot
 from tdtui.errors import BadInput
-from tdtui.files import writing
+from tdtui.files import path_in, writing
 from tdtui.runs import saving
 from tdtui.ui.desk import Desk
 from tdtui.ui.dialogs.boxes import Choice, Menu, Prompt
@@ -26,10 +26,6 @@ def not_a_map(desk: Desk) -> str | None:
     return (
         None if desk.world.grid and not desk.world.recording else f"{desk.world.name} is not a map that can be edited."
     )
-
-
-def path_in(text: str) -> Path:
-    return Path(os.path.expanduser(text))  # noqa: PTH111 (the Path method raises for an unknown ~user)
 
 
 def ask_where(desk: Desk, what: str, suffix: str, write: Callable[[Path], object]) -> None:

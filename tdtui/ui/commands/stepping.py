@@ -9,8 +9,7 @@ from tdtui.ui.desk import Desk, Phasing
 
 
 def at_the_end(desk: Desk) -> str | None:
-    reason = None if desk.phasing else desk.timeline.halted
-    return reason and f"Paused: {reason}. b steps back; r restarts."
+    return None if desk.phasing else desk.dead_end
 
 
 def at_the_start(desk: Desk) -> str | None:

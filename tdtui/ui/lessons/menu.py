@@ -5,7 +5,7 @@ from functools import partial
 from tdtui.lessons.catalog import built_in_lessons, load_lesson
 from tdtui.ui.desk import Desk
 from tdtui.ui.dialogs.boxes import Choice, Menu
-from tdtui.ui.lessons.player import Player, start_lesson
+from tdtui.ui.lessons.player import player_on, start_lesson
 
 
 def pick_lesson(desk: Desk, key: str) -> None:
@@ -14,7 +14,7 @@ def pick_lesson(desk: Desk, key: str) -> None:
 
 def open_menu(desk: Desk, finished: bool, seed: int | None = None) -> None:
     """After a lesson that is `finished`, the next one is selected."""
-    player = next((layer for layer in desk.layers if isinstance(layer, Player)), None)
+    player = player_on(desk)
     titles = built_in_lessons()
 
     def start(name: str) -> None:

@@ -1,6 +1,5 @@
 """A lesson in progress: turning its pages, answering its questions, and playing with its scenes."""
 
-import os
 import time
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -8,6 +7,7 @@ from typing import Any, cast
 
 from tdtui.drawing.canvas import Canvas, Line
 from tdtui.errors import BadInput, Failure
+from tdtui.learning.choosing import drawn_seed
 from tdtui.lessons.lesson import Lesson, Page
 from tdtui.lessons.scenes import Work
 from tdtui.lessons.slides import Shot, Slide, SlideMaker
@@ -21,12 +21,15 @@ from tdtui.worlds.world import NONE, World
 SHELVED_AS = "the lesson"
 
 
+def player_on(desk: Desk) -> "Player | None":
+    return next((layer for layer in desk.layers if isinstance(layer, Player)), None)
+
+
 def start_lesson(desk: Desk, lesson: Lesson, following: bool = False, seed: int | None = None) -> "Player":
     """Without a seed one is drawn: what a lesson says must hold for any."""
-    for layer in desk.layers.copy():
-        if isinstance(layer, Player):
-            desk.close(layer)
-    player = Player(lesson, following, int.from_bytes(os.urandom(2)) if seed is None else seed)
+    if earlier := player_on(desk):
+        desk.close(earlier)
+    player = Player(lesson, following, drawn_seed() if seed is None else seed)
     desk.open(player)
     if not following:
         player.turn_to(desk, 0)

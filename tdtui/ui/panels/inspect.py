@@ -67,7 +67,7 @@ def draw(box: Box, view: View) -> None:
 def columns_of(view: View, entries: range, width: int) -> list[Column]:
     run, truth, world, settings = view.run, view.truth, view.world, view.settings
     digits = 8 if width >= 60 else 6
-    traces = dict(zip(run.agent.traced[: run.step.live], run.agent.traces, strict=False))
+    traces = run.traces
     if not traces and run.step.count and not (settings.waits or settings.method.sweeps):
         traces = {run.step.entry: 1.0}
     columns: list[Column] = []

@@ -16,7 +16,7 @@ from tdtui.drawing.working.solved import changed_entries
 from tdtui.drawing.working.waiting import symbol
 from tdtui.learning.state import SKIPPED
 from tdtui.learning.targets import state_value, taken_value
-from tdtui.runs.forward import forward_view
+from tdtui.runs.forward import blend, forward_view
 from tdtui.ui.box import Box, paragraphs
 from tdtui.ui.view import View
 
@@ -194,7 +194,7 @@ def draw_forward_view(canvas: Canvas, view: View) -> None:
         canvas.write(0, y, [(f"{share.n:>2} ", palette.muted), (f"{short(share.n_step_return, 5):>5} ", PLAIN)])
         canvas.write(10, y, short(share.weight, digits), palette.muted)
         draw_bar(canvas.part(11 + digits, y), share.weight, SCALE, palette.blue)
-    total = short(sum(share.n_step_return * share.weight for share in shares), 6)
+    total = short(blend(shares), 6)
     state = view.world.states[run.model.state_of[run.agent.pairs[time]]][:5]
     line = canvas.first_fitting([f"Gλ({state}) = {total}", f"Gλ = {total}", total])
     canvas.write(0, len(shares) + 1, line, palette.blue)
