@@ -23,11 +23,11 @@ def value_scale(view: "View") -> Scale:
         return (bellman.state_maxima(world, table) if view.learns_q else table)[world.reachable]
 
     if view.truth is None:
-        now = np.concatenate([by_state(view.values), world.outcomes.reward[world.outcomes.ends][:1000]])
+        now = np.concatenate([by_state(view.values), world.ending_rewards[:1000]])
         return Scale.around(np.array([round_up(float(end), COARSE) for end in (now.min(), now.max())]))
     expected = np.concatenate([by_state(view.truth), by_state(snapshots[0].values)])
     reach, noise = float(np.abs(expected).max()), float(world.outcomes.noise.max()) / 2
-    endings = 0.96 * world.outcomes.reward[world.outcomes.ends]  # a hair over a round number need not widen it
+    endings = 0.96 * world.ending_rewards  # a hair over a round number need not widen it
     scale = Scale.around(np.concatenate([expected, endings[np.abs(endings) <= 2 * reach], [-noise, noise]]))
 
     # Estimates can stay far from the answer. The scale then follows most of them, renewed as the episodes double.

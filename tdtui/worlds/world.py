@@ -106,6 +106,10 @@ class World:
         sources, targets = self.pair_state[self.outcome_pair[goes_on]], self.outcomes.next_state[goes_on]
         return spread(self.start > 0, sources, targets)
 
+    @cached_property
+    def ending_rewards(self) -> Floats:
+        return self.outcomes.reward[self.outcomes.ends]
+
     @property
     def has_actions(self) -> bool:
         return self.actions != (NO_ACTION,)

@@ -57,7 +57,7 @@ def return_scale(view: View, singles: bool = True) -> Scale:
     means = [curves.mean_returns(peer, 32).values for peer in view.peers]
     marks = [height for peer in view.peers for _, height in curves.references(peer) if peer.learns_q]
     later = np.concatenate([*(mean[len(mean) // 4 :] for mean in means), [0]])
-    endings = view.world.outcomes.reward[view.world.outcomes.ends & singles]  # where single episodes often land
+    endings = view.world.ending_rewards if singles else np.zeros(0)  # where single episodes often land
     extremes = np.array(
         [np.sort(later)[len(later) // 10] * 1.5, later.max(), *marks, endings.min(initial=0), endings.max(initial=0)]
     )
