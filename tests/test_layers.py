@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from tdtui.agents.agent import Agent
+from tdtui.agents.methods import AGENTS
+
 PACKAGE = Path(__file__).parents[1] / "tdtui"
 LAYERS = [
     "errors",
@@ -60,3 +63,15 @@ def test_a_layer_imports_only_from_below(layer):
 def test_commands_start_without_what_they_do_not_need(module, spared):
     code = f"import sys, tdtui.cli.{module}; print(*(name for name in {spared.split()} if name in sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+def test_only_agents_test_an_agents_class():
+    """The rest read what a method declares. The checker's variants are agents themselves."""
+    classes = {ancestor.__name__ for agent in AGENTS for ancestor in agent.__mro__ if issubclass(ancestor, Agent)}
+    for path in PACKAGE.glob("**/*.py"):
+        if path.relative_to(PACKAGE).as_posix().startswith(("agents/", "checker/variants/")):
+            continue
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Call) and ast.unparse(node.func) in ("isinstance", "issubclass"):
+                named = {name.id for name in ast.walk(node.args[1]) if isinstance(name, ast.Name)}
+                assert not named & classes, f"{path.name}, line {node.lineno}"

@@ -3,16 +3,23 @@
 import math
 import random
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from types import CodeType
-from typing import Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from tdtui.agents.episode import Episode
+from tdtui.agents.model import Model
 from tdtui.agents.rng import Rng
+from tdtui.agents.step import Step
 from tdtui.agents.tables import as_rows, fill, flatten
 from tdtui.agents.traces import REPLACING
+from tdtui.agents.whole_table import Batch, Sweep, SweptPolicy
 from tdtui.worlds.world import NONE, Floats, Ints, World
+
+if TYPE_CHECKING:
+    from tdtui.agents.curves import Curves
 
 VALUE_TABLE = re.compile(r"[QV]\w{0,2}")  # the attributes that hold values: Q, V, Q1, QA
 
@@ -60,6 +67,9 @@ class Agent:
     on_policy: ClassVar[bool] = False  # it learns the values of the ε-greedy policy that it follows
     uses_next_action: ClassVar[bool] = False
     waits: ClassVar[bool] = False  # its updates come after their steps, so it counts them in `N` itself
+    averages_returns: ClassVar[bool] = False  # Monte Carlo: it waits for the episode's end, and never bootstraps
+    waits_n_steps: ClassVar[bool] = False
+    has_two_tables: ClassVar[bool] = False  # it learns Q1 and Q2, and acts on their mean
     sweeps: ClassVar[bool] = False  # it sweeps the world's model, and takes no steps
     has_traces: ClassVar[bool] = False
     has_model: ClassVar[bool] = False  # it plans from a model that it learns
@@ -155,6 +165,10 @@ class Agent:
         """Its `defaults`, where they depend on the world."""
         return cls.defaults
 
+    def sweep_until(self, sweeps: int, step: Step, curves: "Curves") -> None:
+        """In place of the loop, for a method that `sweeps`: go on until the run has made this many."""
+        raise NotImplementedError
+
     def catch_up(self) -> None:
         """Bring the table up to date, for a method that puts that off."""
 
@@ -214,6 +228,13 @@ class Agent:
         """A flat copy of Q or V."""
         return flatten(self.Q if self.learns_q else self.V, self.action_counts).astype(float, copy=False)
 
+    def entry_value(self, entry: int) -> float:
+        """One place in the flat table."""
+        if not self.learns_q:
+            return float(self.V[entry])
+        s = bisect_right(self.first_pair, entry) - 1
+        return float(self.Q[s][entry - self.first_pair[s]])
+
     def update_counts(self) -> Ints:
         """How often each entry has been updated."""
         return flatten(self.N if self.waits else self.visits, self.action_counts)
@@ -234,6 +255,31 @@ class Agent:
     def ratio_at(self, t: int) -> tuple[float, float]:
         """For a method that `has_ratios`: a time step's ρ, and the b(A|S) that it was divided by."""
         raise NotImplementedError
+
+    def learned_model(self) -> Model:
+        """For a method that `has_model`."""
+        raise NotImplementedError
+
+    def queued_priorities(self) -> list[float] | None:
+        """Each pair's priority, or 0 if it is not waiting. None for a method that has no queue."""
+        return None
+
+    def updates_made(self) -> int:
+        """All of them, real and planned."""
+        return int(self.update_counts().sum())
+
+    def swept_policy(self) -> SweptPolicy | None:
+        return None
+
+    def latest_sweep(self) -> Sweep | None:
+        return None
+
+    def latest_batch(self) -> Batch | None:
+        return None
+
+    def has_converged(self) -> bool:
+        """Whether going on would change nothing. Only a method that `sweeps` can know."""
+        return False
 
     def planning_remarks(self, s: int, a: int) -> list[str]:
         """What the working should add about a planned update of this pair."""

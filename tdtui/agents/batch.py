@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from tdtui.agents.waiting_agent import MonteCarloAgent
+from tdtui.agents.whole_table import Batch
 from tdtui.solvers.linear import Links, solve_chain
 
 
@@ -73,6 +74,10 @@ class BatchAgent(MonteCarloAgent):
     def catch_up(self) -> None:
         if not self.watched:
             self.solve()
+
+    def latest_batch(self) -> Batch:
+        totals = self.totals
+        return Batch(list(self.N), list(totals.rewards), self.link_discount, dict(totals.links), totals.endless)
 
     def without_value(self) -> list[int]:
         return self.totals.endless

@@ -19,6 +19,7 @@ class DoubleQ(Agent):
         "terminal": "The coin picks {own} to learn. Nothing follows an ending: ",
         "Q": "{entry}, the mean of both tables, is now {value}",
     }
+    has_two_tables = True
     saved = {"q1": "Q1", "q2": "Q2", "visits1": "N1", "visits2": "N2"}
 
     def setup(self) -> None:

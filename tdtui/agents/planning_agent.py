@@ -8,6 +8,7 @@ import numpy as np
 
 from tdtui.agents.agent import Agent, Parameter
 from tdtui.agents.model import Model
+from tdtui.agents.tables import flatten
 from tdtui.worlds.world import World
 
 PLANNING = Parameter(
@@ -40,6 +41,12 @@ class PlanningAgent(Agent):
         delta = r + self.gamma * next_value - Q[s][a]
         N[s][a] += 1
         Q[s][a] += self.step_size(N[s][a]) * delta
+
+    def learned_model(self) -> Model:
+        return self.model
+
+    def updates_made(self) -> int:
+        return int(flatten(self.N, self.action_counts).sum())
 
     @classmethod
     def defaults_in(cls, world: World) -> Mapping[str, str]:

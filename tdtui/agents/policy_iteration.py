@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from tdtui.agents.agent import Parameter
-from tdtui.agents.sweeping_agent import Improvement, SweepingAgent
+from tdtui.agents.sweeping_agent import SweepingAgent
+from tdtui.agents.whole_table import Improvement
 from tdtui.solvers import bellman
 from tdtui.solvers.exact import TIE, chain_values
 from tdtui.solvers.free_loops import free_pairs
@@ -24,6 +25,7 @@ class PolicyIteration(SweepingAgent):
     rule = "Q(s,a) ← Σ p(s′,r|s,a) [ r + γ Σ π(a′|s′) Q(s′,a′) ]"
     bootstrap = "Σ π(a′|s′) Q(s′,a′)"
     backup = "model, expectation"
+    contracts = False
     saved = {"policy": "pi", "evaluation_sweeps": "evaluation_sweeps", "improved_states": "improved_states"}
     takes = ("sweeps", "policy")
     parameters = (
@@ -111,10 +113,5 @@ class PolicyIteration(SweepingAgent):
             return f"Evaluation: sweep {self.evaluation_sweeps} on the present policy.", False
         return "" if self.solved else "Evaluation: this policy may never end, so it is swept, not solved.", False
 
-    @property
-    def converged(self) -> bool:
-        return super().converged and self.improved_states == 0
-
-    @property
-    def contracts(self) -> bool:
-        return False
+    def has_converged(self) -> bool:
+        return super().has_converged() and self.improved_states == 0

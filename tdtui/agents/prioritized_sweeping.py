@@ -62,6 +62,9 @@ class PrioritizedSweeping(PlanningAgent):
             self.queue.push(self.entry(s, a), abs(delta))
         return delta
 
+    def queued_priorities(self) -> list[float]:
+        return self.queue.priority
+
     @classmethod
     def objection(cls, settings: Mapping[str, Any]) -> str | None:
         return None if settings["planning"] else f"{cls.algo} learns only by planning: --planning must be at least 1"

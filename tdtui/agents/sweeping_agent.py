@@ -5,7 +5,7 @@ as it stood before the sweep, or with `--in-place` from the states already swept
 the error by at least γ.
 """
 
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -13,32 +13,18 @@ from tdtui.agents.agent import Agent, Parameter
 from tdtui.agents.curves import Curves
 from tdtui.agents.loop import end_episode
 from tdtui.agents.step import Step
+from tdtui.agents.whole_table import Improvement, Sweep, SweptPolicy
 from tdtui.solvers import bellman
 from tdtui.solvers.exact import TIE
 from tdtui.solvers.truth import graded_entries
 from tdtui.worlds.world import Flags, Floats, World
 
 
-class Branch(NamedTuple):
-    """One term of an expected update: probability × (reward + γ × next_value)."""
-
-    probability: float
-    reward: float
-    next_value: float
-
-
-class Improvement(NamedTuple):
-    """Two policies, and the action values that led from one to the other."""
-
-    before: Floats
-    after: Floats
-    Q: Floats
-
-
 class SweepingAgent(Agent):
     sweeps = True
     has_step_size = False
     compiles = False
+    contracts: ClassVar[bool] = True  # γᵏ bounds its error
     saved = {"largest_change": "largest_change"}
     takes: ClassVar[tuple[str, ...]] = ("sweeps",)
     parameters: ClassVar[tuple[Parameter, ...]] = (
@@ -83,56 +69,39 @@ class SweepingAgent(Agent):
         Q = self.Q if self.learns_q else bellman.action_values(self.world, self.V, self.gamma)
         return bellman.greedy_pairs(self.world, Q, TIE)
 
-    def values_seen_from(self, state: int) -> Floats:
-        """The state values as they stood when the latest sweep came to this state."""
-        if not self.in_place:
-            return self.looked_up
-        return np.append(self.latest_values[:state], self.looked_up[state:])
-
-    def branches(self, entry: int) -> list[Branch]:
-        """The terms that the latest sweep summed for an entry."""
-        world, outcomes = self.world, self.world.outcomes
-        weights = {entry: 1.0} if self.learns_q else {pair: self.policy[pair] for pair in world.pairs(entry)}
-        V = self.values_seen_from(world.pair_state.item(entry) if self.learns_q else entry)
-        return [
-            Branch(
-                weight * outcomes.probability[outcome],
-                outcomes.reward[outcome],
-                0.0 if outcomes.ends[outcome] else V[outcomes.next_state[outcome]],
-            )
-            for pair, weight in weights.items()
-            if weight
-            for outcome in range(world.first_outcome[pair], world.first_outcome[pair + 1])
-        ]
-
     def stage(self) -> tuple[str, bool]:
         """What the latest sweep was part of, and whether that is a turning point."""
         return "", False
 
-    @property
-    def converged(self) -> bool:
-        """Whether another sweep would change nothing."""
+    def has_converged(self) -> bool:
         return self.largest_change <= 1e-12 * float(np.abs(self.values()).max())
 
-    @property
-    def contracts(self) -> bool:
-        """Whether γᵏ bounds its error."""
-        return True
+    def entry_value(self, entry: int) -> float:
+        return float((self.Q if self.learns_q else self.V)[entry])
 
+    def swept_policy(self) -> SweptPolicy:
+        return SweptPolicy(self.state_values(), self.greedy(), self.weights() is not None, self.contracts)
 
-def sweep_model(agent: SweepingAgent, step: Step, curves: Curves, sweeps: int) -> None:
-    """Go on until the run has made this many. Each counts as a step, and an episode that earns the start's value."""
-    graded = graded_entries(agent.world, agent.learns_q)
-    table = agent.Q if agent.learns_q else agent.V
-    while step.count < sweeps:
-        new = np.where(graded, agent.sweep(), table)
-        agent.largest_change = float(np.abs(new - table).max())
-        table[:] = new
-        step.count += 1
-        step.time, step.terminated = 1, True
-        agent.latest_values = agent.state_values()
-        step.episode_return = float(agent.world.start @ agent.latest_values)
-        if len(curves.truth):
-            squares = np.square(table[graded] - curves.truth)
-            curves.errors[step.episodes % len(curves.errors)] = np.sqrt(squares.cumsum()[-1] / len(squares))
-        end_episode(agent, step, curves)
+    def latest_sweep(self) -> Sweep:
+        Q = self.values() if self.learns_q else None
+        return Sweep(
+            self.world, self.gamma, self.in_place, self.weights(), self.looked_up, self.latest_values.copy(), Q,
+            self.has_converged(), self.solved, self.improvement, *self.stage(),
+        )  # fmt: skip
+
+    def sweep_until(self, sweeps: int, step: Step, curves: Curves) -> None:
+        """Each sweep counts as a step, and as an episode that earns the start's value."""
+        graded = graded_entries(self.world, self.learns_q)
+        table = self.Q if self.learns_q else self.V
+        while step.count < sweeps:
+            new = np.where(graded, self.sweep(), table)
+            self.largest_change = float(np.abs(new - table).max())
+            table[:] = new
+            step.count += 1
+            step.time, step.terminated = 1, True
+            self.latest_values = self.state_values()
+            step.episode_return = float(self.world.start @ self.latest_values)
+            if len(curves.truth):
+                squares = np.square(table[graded] - curves.truth)
+                curves.errors[step.episodes % len(curves.errors)] = np.sqrt(squares.cumsum()[-1] / len(squares))
+            end_episode(self, step, curves)

@@ -12,6 +12,7 @@ from tdtui.agents.agent import Agent
 class NStepAgent(Agent):
     needs: ClassVar[tuple[str, ...]] = ("n",)
     waits = True
+    waits_n_steps = True
 
     def due(self) -> range:
         """The time steps to update now: the one n steps back, and at the episode's end all that are left."""
@@ -25,6 +26,7 @@ class NStepAgent(Agent):
 class MonteCarloAgent(Agent):
     takes: ClassVar[tuple[str, ...]] = ("visits",)
     waits = True
+    averages_returns = True
 
     def setup(self) -> None:
         # When each state, or pair, was first visited. It may be left from an earlier episode, so it is checked.

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from tdtui.agents.methods import METHODS
 from tdtui.agents.traces import TRACE_KINDS
-from tdtui.agents.waiting_agent import MonteCarloAgent
 from tdtui.checker import step_sizes
 from tdtui.checker.findings import Findings
 from tdtui.checker.report import Mistake, number
@@ -50,7 +49,7 @@ def judge_alpha(found: Findings, fit: Fit, alone: bool) -> None:
     used, named = found.report.alpha, found.constants.first("alpha")
     replaces = all(abs(alpha - 1) < 1e-6 for replay in fit.replays for alpha in replay.alphas) and used == 1
     wanted = found.constants.asked_alpha()
-    if replaces and issubclass(fit.rule.method, MonteCarloAgent) and 1 not in named:
+    if replaces and fit.rule.method.averages_returns and 1 not in named:
         says = "It stores each return in place of the old value, and so forgets earlier episodes. It needs their mean."
         found.add("wrong-return", says, found.first_difference(fit, alpha=wanted or step_sizes.by_count()))
     elif replaces and 1 not in named and (wanted or (named and alone)):
@@ -87,7 +86,7 @@ def judge_method(found: Findings) -> None:
     title = method.title.replace("{n}", str(options["n"]))
     says = f"This is {found.report.title}, but {title} was asked for: {method.rule.replace('{n}', str(options['n']))}"
     mismatch = None
-    if method.learns_q == found.natural.learns_q and (method.algo == "double-q") == found.natural.double:
+    if method.learns_q == found.natural.learns_q and method.has_two_tables == found.natural.double:
         epsilon = found.constants.epsilons()[0]
         mismatch = found.first_difference(found.fit, method=method, variants=(), options=options, epsilon=epsilon)
         found.right_rule = replace(

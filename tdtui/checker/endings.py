@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from tdtui.agents.trace_agent import TraceAgent
-from tdtui.agents.waiting_agent import MonteCarloAgent, NStepAgent
 from tdtui.checker.evidence import LIMITS, Ending
 from tdtui.checker.variants.base import Variant
 
@@ -33,11 +31,11 @@ def bootstraps(agent: Variant, move: Move) -> None:
 
 
 def skips(agent: Variant, move: Move) -> None:
-    if isinstance(agent, MonteCarloAgent) and not agent.done:  # the rest of the episode is still learned from
+    if agent.averages_returns and not agent.done:  # the rest of the episode is still learned from
         agent.done = True
         agent.update(*move[:4], True)
     agent.done = True
-    if isinstance(agent, TraceAgent):
+    if agent.has_traces:
         agent.traces.count = 0
 
 
@@ -67,12 +65,12 @@ def readings_of(ending: Ending, agent: Variant) -> list[Reading]:
     if ending is Ending.IGNORED:
         return [stops, goes_on]
     is_limit = ending in LIMITS
-    if isinstance(agent, MonteCarloAgent):
+    if agent.averages_returns:
         return [stops, skips, abandons, bootstraps] if is_limit else [stops, skips]
     found: list[Reading] = [bootstraps, stops, skips] if is_limit else [stops, bootstraps, skips]
-    if isinstance(agent, NStepAgent):
+    if agent.waits_n_steps:
         return [*found, abandons, abandons_if_short]
-    return found if isinstance(agent, TraceAgent) else [*found, updates_twice, assigns]
+    return found if agent.has_traces else [*found, updates_twice, assigns]
 
 
 class Remark(NamedTuple):

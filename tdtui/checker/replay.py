@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from tdtui.agents.agent import Agent
-from tdtui.agents.waiting_agent import MonteCarloAgent, NStepAgent
 from tdtui.checker.endings import Move, Reading, bootstraps, goes_on, readings_of
 from tdtui.checker.evidence import LIMITS, Ending, Entry, Evidence, Transition
 from tdtui.checker.replayed import Log, LoggedTable, agent_class
@@ -113,9 +112,9 @@ class Replay:
         if self.like:
             return transition.number in self.like.excused
         # A program that knows its terminal states has its own ideas about an ending anywhere else.
-        invented = transition.ending is Ending.INVENTED and not isinstance(self.agent, MonteCarloAgent)
+        invented = transition.ending is Ending.INVENTED and not self.agent.averages_returns
         # At a time limit, n-step methods differ in when they read the estimate that the last updates share.
-        at_limit = transition.ending in LIMITS and isinstance(self.agent, NStepAgent)
+        at_limit = transition.ending in LIMITS and self.agent.waits_n_steps
         return transition.uncertain or invented or at_limit
 
     def take_ending(self, transition: Transition, ending: Ending, reward: float) -> Mismatch | None:

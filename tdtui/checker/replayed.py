@@ -5,7 +5,6 @@ from functools import cache
 from typing import Any
 
 from tdtui.agents.agent import Agent
-from tdtui.agents.double_q import DoubleQ
 from tdtui.checker.evidence import Entry
 from tdtui.checker.variants.base import Variant
 
@@ -67,7 +66,7 @@ class Replayed(Variant):
 
     def before_update(self) -> None:
         super().before_update()
-        if isinstance(self, DoubleQ):
+        if self.has_two_tables:
             self.heads = not any(entry.half for entry in self.transition.changes)
             if not self.transition.changes:
                 self.heads = self.coin

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations, product
 from typing import Any
 
-from tdtui.agents.agent import Agent
+from tdtui.agents.agent import Agent, names_used
 from tdtui.agents.double_q import DoubleQ
 from tdtui.agents.expected_sarsa import ExpectedSarsa
 from tdtui.agents.expected_sarsa_lambda import ExpectedSarsaLambda
@@ -117,7 +117,7 @@ class Search:
             for reward, gamma, alpha, (method, options) in product(
                 self.constants.rewards(), gammas, alphas, self.methods
             ):
-                epsilons = self.constants.epsilons() if method.algo == "expected-sarsa" else [0.1]
+                epsilons = self.constants.epsilons() if "epsilon" in names_used(method) else [0.1]
                 for variants, epsilon in product(variant_sets(method, mistakes, others), epsilons):
                     yield Rule(method, variants, alpha, gamma, options, epsilon, reward, truncates)
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from tdtui.agents.agent import Agent
 from tdtui.agents.episode import WeightedEpisode
+from tdtui.agents.whole_table import Batch, Sweep
 from tdtui.explain.terms import Term, definition, extreme, is_a, leaves, operands
 from tdtui.explain.tracing import TooLong, Tracer, Write, tracing
 from tdtui.explain.updates import Update
@@ -31,7 +32,9 @@ class StepRecord:
     writes: list[Write] = field(default_factory=list)  # the same, in order and with what was there before
     assigned: dict[str, float] = field(default_factory=dict)  # what it computed and left in the agent's attributes
     returns: list[float] = field(default_factory=list)  # the G of each of `times`
-    agent: Agent | None = None  # as it stood after the step, for a method that updates its whole table at once
+    traced: bool = True  # otherwise only the changes are known, and not their arithmetic
+    sweep: Sweep | None = None
+    batch: Batch | None = None
     has_model: bool = False  # so an update that does not use the real reward is a planned one
     whole: "StepRecord | None" = None  # if this is only the first part of a step
 
@@ -148,7 +151,8 @@ def record_step(agent: Agent, take: Callable[[], object], most: float = math.inf
 def record_changes(record: StepRecord, agent: Agent, old: Floats, new: Floats) -> None:
     """For a method that updates its whole table at once. Its one listed update is of the entry that moved most."""
     changed = np.flatnonzero(new != old)
-    record.before, record.agent = dict(zip(changed.tolist(), old[changed].tolist(), strict=True)), agent
+    record.before = dict(zip(changed.tolist(), old[changed].tolist(), strict=True))
+    record.traced, record.sweep, record.batch = False, agent.latest_sweep(), agent.latest_batch()
     if len(changed):
         entry = int(np.abs(new - old).argmax())
         record.updates = [Update(agent.table_name, entry, old.item(entry), new.item(entry), new.item(entry))]

@@ -4,8 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tdtui.agents.planning_agent import PlanningAgent
-from tdtui.agents.tables import flatten
 from tdtui.drawing.numbers import counted
 from tdtui.drawing.series import Chart
 from tdtui.figures import extras, wording
@@ -98,8 +96,7 @@ class RouteWithin:
 
 def updates_made(run: Run) -> Floats:
     """Real and planned."""
-    assert isinstance(run.agent, PlanningAgent)
-    return np.array([flatten(run.agent.N, run.agent.action_counts).sum()], dtype=float)
+    return np.array([run.agent.updates_made()], dtype=float)
 
 
 def first_episodes_share(run: Run) -> Floats:

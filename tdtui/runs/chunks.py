@@ -5,7 +5,6 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from tdtui.agents.sweeping_agent import SweepingAgent
 from tdtui.runs.experiment import CHUNK_NUMBERS, Chunk, Experiment, Tally
 from tdtui.runs.measures import Spread, errors
 from tdtui.runs.run import Run, can_compile
@@ -81,8 +80,8 @@ def do_chunk(experiment: Experiment, chunk: Chunk, engine: str, progress: Callab
         if chunk.first + index == 0:
             tally.first_values, tally.first_tried = run.values, run.tried
             tally.first_values[run.agent.without_value()] = np.nan
-            if isinstance(run.agent, SweepingAgent):
-                tally.first_state_values, tally.first_greedy = run.agent.state_values(), run.agent.greedy()
+            if swept := run.agent.swept_policy():
+                tally.first_state_values, tally.first_greedy = swept.V, swept.greedy
     if tally.diverged < tally.runs:
         for measure in experiment.measures:
             table = rows[measure.read][0][None] if is_long_run else np.array(rows[measure.read])

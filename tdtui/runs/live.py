@@ -16,7 +16,6 @@ from tdtui.agents.loop import Watch, begin_episode
 from tdtui.agents.policies import Driven, EpsilonGreedy
 from tdtui.agents.rng import CountedRng
 from tdtui.agents.step import DRIVEN, Step
-from tdtui.agents.sweeping_agent import SweepingAgent
 from tdtui.explain.record import StepRecord, record_step
 from tdtui.runs.custom_agents import AgentError, OwnState
 from tdtui.runs.run import ENDLESS, Run
@@ -201,13 +200,7 @@ class LiveRun(Run):
     # What it holds now.
 
     def value(self, entry: int) -> float:
-        agent = self.agent
-        if not self.learns_q:
-            return float(agent.V[entry])
-        if isinstance(agent, SweepingAgent):
-            return float(agent.Q[entry])
-        state = self.state_of(entry)
-        return float(agent.Q[state][entry - agent.first_pair[state]])
+        return self.agent.entry_value(entry)
 
     def action_values(self, state: int) -> list[float]:
         """Empty for a method that learns V."""
@@ -328,8 +321,7 @@ class LiveRun(Run):
 
     def copy(self) -> "LiveRun":
         run = self.from_state(self.state())
-        if self._record and not self._record[2].agent:  # one that holds an agent would change as that agent does
-            run._record = self._record
+        run._record = self._record
         return run
 
     @classmethod

@@ -4,8 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tdtui.agents.planning_agent import PlanningAgent
-from tdtui.agents.prioritized_sweeping import PrioritizedSweeping
 from tdtui.agents.priority_queue import most_urgent_first
 from tdtui.explain.record import StepRecord
 from tdtui.runs.live import LiveRun, RunState
@@ -33,9 +31,7 @@ class Beliefs(NamedTuple):
 
 
 def beliefs_of(run: LiveRun) -> Beliefs:
-    agent = run.agent
-    assert isinstance(agent, PlanningAgent)
-    model = agent.model
+    model = run.agent.learned_model()
     return Beliefs(np.array(model.last_tried) > 0, *map(np.array, (model.next_state, model.reward, model.terminated)))
 
 
@@ -59,10 +55,10 @@ def queue_events(record: StepRecord) -> QueueEvents:
 
 def queue_of(run: LiveRun) -> list[tuple[int, float]] | None:
     """The waiting pairs and their priorities, in order. None for a method that has no queue."""
-    agent = run.agent
-    if not isinstance(agent, PrioritizedSweeping):
+    priorities = run.agent.queued_priorities()
+    if priorities is None:
         return None
-    priority = np.array(agent.queue.priority)
+    priority = np.array(priorities)
     if isinstance(run, PartOfStep):  # undo what is still to come
         done = len(run.part.updates)
         for write in reversed(run.part.writes):

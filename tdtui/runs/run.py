@@ -13,7 +13,6 @@ from tdtui.agents.episode import Episode
 from tdtui.agents.loop import Watch, interact
 from tdtui.agents.rng import CountedRng, Rng
 from tdtui.agents.step import Step
-from tdtui.agents.sweeping_agent import SweepingAgent, sweep_model
 from tdtui.agents.targets import FixedTarget, GreedyTarget, Target
 from tdtui.agents.traces import TRACE_KINDS
 from tdtui.runs.custom_agents import Guard
@@ -181,8 +180,8 @@ class Run:
         return False
 
     def _loop(self, steps: int, episodes: int) -> None:
-        if isinstance(self.agent, SweepingAgent):
-            sweep_model(self.agent, self.step, self.curves, min(steps, episodes))
+        if self.agent.sweeps:
+            self.agent.sweep_until(min(steps, episodes), self.step, self.curves)
         else:
             self._interact_through_changes(steps, episodes)
 
@@ -238,7 +237,7 @@ class Run:
     @property
     def converged(self) -> bool:
         """Whether sweeping has nothing left to do."""
-        return isinstance(self.agent, SweepingAgent) and self.agent.converged
+        return self.agent.has_converged()
 
     @property
     def halted(self) -> str | None:

@@ -10,7 +10,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from tdtui.agents.waiting_agent import MonteCarloAgent
 from tdtui.errors import Failure
 from tdtui.settings.declarations import Settings
 from tdtui.solvers import exact
@@ -55,7 +54,7 @@ def method_defaults(world: World, settings: Settings) -> dict[str, str]:
     """
     found = {}
     if world.recording:
-        if issubclass(settings.agent, MonteCarloAgent) and "alpha" not in world.defaults:
+        if settings.agent.averages_returns and "alpha" not in world.defaults:
             found["alpha"] = "1/n"
     elif not settings.method.sweeps:
         found = dict(settings.agent.defaults_in(world))

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tdtui.agents.sweeping_agent import SweepingAgent
+from tdtui.agents.whole_table import SweptPolicy
 from tdtui.drawing.palette import Ink, learner_inks
 from tdtui.drawing.pictures import has_grids
 from tdtui.drawing.scale import Scale
@@ -114,17 +114,21 @@ class View:
         return self.run.tried
 
     @cached_property
+    def swept(self) -> SweptPolicy | None:
+        return self.run.agent.swept_policy()
+
+    @cached_property
     def state_values(self) -> Floats | None:
         """V, for a method that sweeps, and for one that predicts a policy's Q."""
         if self.learns_q and self.settings.predicts:
             return bellman.state_sums(self.world, self.run.policy_table * self.values)
-        return self.run.agent.state_values() if isinstance(self.run.agent, SweepingAgent) else None
+        return self.swept.V if self.swept else None
 
     @cached_property
     def greedy(self) -> Flags | None:
         """The greedy pairs; when predicting, those that the policy favours, unless it favours none."""
-        if isinstance(self.run.agent, SweepingAgent):
-            return self.run.agent.greedy()
+        if self.swept:
+            return self.swept.greedy
         if not self.settings.predicts:
             return bellman.shown_greedy(self.world, self.values)
         if not self.settings.names_a_policy:

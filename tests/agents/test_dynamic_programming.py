@@ -33,8 +33,9 @@ def test_v_after_k_sweeps_is_the_books(algo, combine, in_place):
 @pytest.mark.parametrize("in_place", [False, True])
 def test_the_terms_shown_sum_to_the_value_stored(in_place):
     run = trained("4x3", f"algo=policy-iteration gamma=0.9 sweeps=3 in-place={in_place}")
+    sweep = run.agent.latest_sweep()
     for pair in np.flatnonzero(run.world.reachable[run.world.pair_state]):
-        total = sum(chance * (reward + 0.9 * value) for chance, reward, value in run.agent.branches(pair))
+        total = sum(chance * (reward + 0.9 * value) for chance, reward, value in sweep.branches(pair))
         assert total == pytest.approx(run.values[pair])
 
 
@@ -49,7 +50,7 @@ def test_policy_iteration_from_a_given_policy_visits_the_books_policies(seed):
         assert run.agent.state_values() == pytest.approx(V)
         assert run.agent.greedy().reshape(5, 3).argmax(axis=1).tolist() == policy.tolist()
         policy = (R + 0.95 * (P @ V).T).argmax(axis=1)
-    assert run.agent.converged
+    assert run.converged
 
 
 def test_a_first_policy_that_never_ends_is_improved_all_the_same():

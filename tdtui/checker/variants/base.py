@@ -50,7 +50,7 @@ class Variant(Agent):
 
     def cell(self, s: int, a: int) -> tuple[Any, int]:
         """The list and the index of the entry that an update of this step writes."""
-        if isinstance(self, DoubleQ):
+        if self.has_two_tables:
             return (self.Q1 if self.heads else self.Q2)[s], a
         return (self.Q[s], a) if self.learns_q else (self.V, s)
 

@@ -66,7 +66,7 @@ class ArgmaxAsValue(NextValue):
     says = "It used {used}, the best action's number. It needs that action's value, {best}: np.max."
 
     def next_value(self, s: int, a: int, s2: int) -> float:
-        if isinstance(self, DoubleQ):
+        if self.has_two_tables:
             return argmax(self.cell(s2, a)[0])
         return argmax(self.Q[s2])
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tdtui.agents.sweeping_agent import Improvement, SweepingAgent
+from tdtui.agents.whole_table import Improvement, Sweep
 from tdtui.drawing.numbers import counted, number, term
 from tdtui.drawing.working.notes import DETAIL, EXTRA, RULE, SPARE, Note, Part, Phase, aside, noun
 from tdtui.runs.live import LiveRun
@@ -24,20 +24,19 @@ def discount_factor(gamma: float) -> str:
     return "" if gamma == 1 else f"{number(gamma)}×"
 
 
-def sweep(run: LiveRun, agent: SweepingAgent, in_full: bool) -> Iterator[Note]:
+def sweep_notes(run: LiveRun, sweep: Sweep, in_full: bool) -> Iterator[Note]:
     """`in_full` goes through the states in order. Otherwise the one that moved most comes first."""
     record, world, count = run.latest, run.world, run.step.count
-    stage, is_turning_point = agent.stage()
-    if is_turning_point:
-        yield Note(Phase.UPDATE, [(stage, "alarm")], DETAIL)
-    elif stage:
-        yield aside(Phase.UPDATE, stage)
-    if agent.improvement:
-        yield from improvements(world, agent.improvement, in_full)
-    if agent.solved and not agent.converged:
+    if sweep.is_turning_point:
+        yield Note(Phase.UPDATE, [(sweep.stage, "alarm")], DETAIL)
+    elif sweep.stage:
+        yield aside(Phase.UPDATE, sweep.stage)
+    if sweep.improvement:
+        yield from improvements(world, sweep.improvement, in_full)
+    if sweep.solved and not sweep.converged:
         yield Note(Phase.UPDATE, [f"Evaluation {count:,}: the policy's exact values, from its linear equations."])
         states = np.flatnonzero(world.reachable).tolist()
-    elif agent.solved:
+    elif sweep.solved:
         yield Note(Phase.UPDATE, ["The policy is stable: no action is better than the one that it takes."])
         return
     elif record.main is None:
@@ -46,9 +45,9 @@ def sweep(run: LiveRun, agent: SweepingAgent, in_full: bool) -> Iterator[Note]:
     else:
         moved = counted(len(record.before), noun(run.stepped_with))
         most = f"the largest change is {number(record.main.new - record.main.old, signed=True)}"
-        yield Note(Phase.UPDATE, [f"Sweep {count:,}{' (in place)' if agent.in_place else ''} moved {moved}; {most}:"])
+        yield Note(Phase.UPDATE, [f"Sweep {count:,}{' (in place)' if sweep.in_place else ''} moved {moved}; {most}:"])
         entries = sorted(record.before) if in_full else record.changed
-        states = list(dict.fromkeys(world.pair_state[entries].tolist() if agent.learns_q else entries))
+        states = list(dict.fromkeys(world.pair_state[entries].tolist() if run.learns_q else entries))
 
     main = record.main.entry if record.main else None
     for state in states:
@@ -56,33 +55,34 @@ def sweep(run: LiveRun, agent: SweepingAgent, in_full: bool) -> Iterator[Note]:
         is_main = main in entries
         for entry in sorted(entries, key=lambda entry: entry != main and not in_full):
             if in_full or entry in record.before:
-                yield backup(run, agent, entry, in_full)._replace(need=RULE if entry == main else SPARE)
-            if entry == main and agent.learns_q and not in_full:
-                yield state_value(world, agent, state, in_full)._replace(need=DETAIL)
-        if agent.learns_q and (in_full or not is_main):
-            yield state_value(world, agent, state, in_full)
+                yield backup(run, sweep, entry, in_full)._replace(need=RULE if entry == main else SPARE)
+            if entry == main and run.learns_q and not in_full:
+                yield state_value(world, sweep, state, in_full)._replace(need=DETAIL)
+        if run.learns_q and (in_full or not is_main):
+            yield state_value(world, sweep, state, in_full)
 
 
-def backup(run: LiveRun, agent: SweepingAgent, entry: int, in_full: bool) -> Note:
-    factor, places = discount_factor(agent.gamma), 4 if in_full else 3
+def backup(run: LiveRun, sweep: Sweep, entry: int, in_full: bool) -> Note:
+    factor, places = discount_factor(sweep.gamma), 4 if in_full else 3
     terms = [
         f"{number(probability, places)}×({number(reward, places)} + {factor}{term(next_value, places)})"
-        for probability, reward, next_value in agent.branches(entry)
+        for probability, reward, next_value in sweep.branches(entry)
     ]
     name, new = run.entry_name(entry), number(run.value(entry))
-    indent = "  " if in_full and agent.learns_q else ""
+    indent = "  " if in_full and run.learns_q else ""
     return Note(Phase.UPDATE, [indent, (name, "new"), f" ← {summed(terms, in_full)} = ", (new, "new")])
 
 
-def state_value(world: World, agent: SweepingAgent, state: int, in_full: bool) -> Note:
+def state_value(world: World, sweep: Sweep, state: int, in_full: bool) -> Note:
     """V from the state's action values: their largest, or their mean under the policy."""
-    pairs, weights, value = world.pairs(state), agent.weights(), agent.latest_values.item(state)
-    q = agent.Q[pairs.start : pairs.stop]
+    pairs, weights, value = world.pairs(state), sweep.weights, sweep.V.item(state)
+    assert sweep.Q is not None
+    q = sweep.Q[pairs.start : pairs.stop]
     if weights is None:
         how, chosen = "max Q", np.isclose(q, value, rtol=1e-11, atol=0)
     else:
         chosen = weights[pairs.start : pairs.stop] > 0
-        terms = [f"{number(weights[pair], 4)}×{term(agent.Q[pair], 4)}" for pair in pairs if weights[pair]]
+        terms = [f"{number(weights[pair], 4)}×{term(sweep.Q[pair], 4)}" for pair in pairs if weights[pair]]
         how = summed(terms, in_full) if len(terms) > 1 else "Q"
     by = f", by {action_names(world, np.array(pairs)[chosen].tolist(), in_full)}" if world.has_actions else ""
     name: Part = (f"V({world.states[state]})", "new")

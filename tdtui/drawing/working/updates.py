@@ -66,7 +66,7 @@ def notes(run: LiveRun, record: StepRecord, in_order: bool = False) -> Iterator[
         return
     if run.stepped_with.agent.has_queue:
         yield from planning.real_step_queued(run, record)
-    elif record.main is None or record.agent:  # its arithmetic could not be followed
+    elif record.main is None or not record.traced:  # its arithmetic could not be followed
         yield from unexplained(run, record)
     else:
         yield from main_notes(run, record)

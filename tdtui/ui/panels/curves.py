@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tdtui.agents.sweeping_agent import SweepingAgent
 from tdtui.drawing.numbers import round_up, short
 from tdtui.figures.training import is_certain
 from tdtui.runs.episode_history import Mark
@@ -182,7 +181,7 @@ def errors(view: View, points: int) -> Curve | None:
 
 def contraction(view: View, error: Curve) -> Curve | None:
     """γᵏ times the error k sweeps before, counted from the latest change to the world or the settings."""
-    if not isinstance(view.run.agent, SweepingAgent) or not view.run.agent.contracts or view.settings.gamma == 1:
+    if not (view.swept and view.swept.contracts) or view.settings.gamma == 1:
         return None
     timeline = view.timeline
     edited = max((at for at in timeline.history.edits if at <= timeline.tick), default=0)

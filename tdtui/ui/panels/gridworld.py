@@ -1,7 +1,6 @@
 """The World panel for a map."""
 
 from tdtui.agents.step import EXPLORED
-from tdtui.agents.sweeping_agent import SweepingAgent
 from tdtui.drawing.canvas import Line, in_ink
 from tdtui.drawing.maps import Episode, draw_map
 from tdtui.drawing.numbers import counted
@@ -49,7 +48,7 @@ def policy_captions(view: View) -> list[str]:
     if view.settings.predicts:
         return [f"{policy_label(view.settings.policy or '')} policy", "its policy"]
     name = "best" if view.selection.showing == "truth" and view.truth is not None else "greedy"
-    if name == "greedy" and isinstance(view.run.agent, SweepingAgent) and view.run.agent.weights() is not None:
+    if name == "greedy" and view.swept and view.swept.is_held:
         name = "present"  # policy iteration's, which is greedy only just after an improvement
     captions = [f"{name} policy", name]
     if (state_sums(view.world, view.greedy & view.tried)[view.world.reachable] > 1).any():
