@@ -1,12 +1,14 @@
 """Where each state is drawn. A map is one grid, blackjack is two, a chain is a row and the rest a column."""
 
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from tdtui.drawing.canvas import Canvas
+from tdtui.drawing.canvas import Canvas, Patch
+from tdtui.drawing.looks import Looks
 from tdtui.drawing.palette import Ink
-from tdtui.worlds.grid import cell_name, column_name
+from tdtui.worlds.grid import cell_names, column_name
 from tdtui.worlds.world import NONE, World
 
 DEALER = ("A", *map(str, range(2, 11)))
@@ -40,14 +42,21 @@ class StateGrid:
 
 
 @lru_cache(maxsize=4)
+def map_grid(states: tuple[str, ...], height: int, width: int) -> StateGrid:
+    """Edits to a map leave this as it is."""
+    index = {name: state for state, name in enumerate(states)}
+    cells = [index.get(name, NONE) for name in cell_names(height, width)]
+    rows = [cells[first : first + width] for first in range(0, len(cells), width)]
+    return StateGrid("", tuple(str(row + 1) for row in range(height)), tuple(map(column_name, range(width))), rows)
+
+
+@lru_cache(maxsize=4)
 def state_grids(world: World) -> tuple[StateGrid, ...]:
     def numbered(names: list[list[str]]) -> list[list[int]]:
         return [[world.index.get(name, NONE) for name in row] for row in names]
 
     if world.grid:
-        rows, columns = range(world.grid.height), range(world.grid.width)
-        cells = numbered([[cell_name(row, column) for column in columns] for row in rows])
-        return (StateGrid("", tuple(str(row + 1) for row in rows), tuple(map(column_name, columns)), cells),)
+        return (map_grid(world.states, world.grid.height, world.grid.width),)
     if world.picture == "blackjack":
         totals = tuple(map(str, range(21, 11, -1)))
 
@@ -118,11 +127,31 @@ class Board:
     half_rows: bool = False  # cells begin and end mid-row, so that one of even height has a row in its middle
 
     def cells(self) -> list[Cell]:
-        return [
-            Cell(self.grid.states[row][column], row, column, self.margin + x * self.width, 1 + y * self.height)
-            for y, row in enumerate(self.rows)
-            for x, column in enumerate(self.columns)
-        ]
+        return [self.cell_at(row, column) for row in self.rows for column in self.columns]
+
+    def cell_at(self, row: int, column: int) -> Cell:
+        x, y = self.margin + (column - self.columns.start) * self.width, 1 + (row - self.rows.start) * self.height
+        return Cell(self.grid.states[row][column], row, column, x, y)
+
+    def draw_cells(self, draw: Callable[[Cell], object], looks: Looks | None, special: Collection[int]) -> None:
+        """Call `draw` on each cell, or copy one that has the same `looks`. The `special` states are always drawn."""
+        if looks is None or self.half_rows:  # such cells share a row with their neighbours
+            for cell in self.cells():
+                draw(cell)
+            return
+        drawn: dict[tuple[Any, ...], Patch] = {}
+        for y, row in enumerate(self.rows):
+            states = self.grid.states[row][self.columns.start : self.columns.stop]
+            in_view = slice(states[0], states[-1] + 1) if states else slice(0)
+            for x, look in enumerate(zip(*[by_state[in_view].tolist() for by_state in looks], strict=True)):
+                left, top = self.margin + x * self.width, 1 + y * self.height
+                if states[x] in special:
+                    draw(self.cell_at(row, self.columns[x]))
+                elif look in drawn:
+                    self.canvas.paste(left, top, drawn[look])
+                else:
+                    draw(self.cell_at(row, self.columns[x]))
+                    drawn[look] = self.canvas.patch(left, top, self.width, self.height)
 
     def middle(self, cell: Cell) -> tuple[int, int]:
         return cell.x + (self.width - 1) // 2, cell.y + (self.height - 1) // 2 + self.half_rows
@@ -132,8 +161,7 @@ class Board:
         row, column = self.grid.places[state]
         if row not in self.rows or column not in self.columns:
             return None
-        x, y = self.margin + (column - self.columns.start) * self.width, 1 + (row - self.rows.start) * self.height
-        return self.middle(Cell(state, row, column, x, y))
+        return self.middle(self.cell_at(row, column))
 
     def inside(self, cell: Cell) -> Canvas:
         """The whole rows of a cell."""

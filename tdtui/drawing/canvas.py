@@ -14,6 +14,7 @@ from tdtui.errors import printable
 
 Span = tuple[str, Ink]
 Line = Sequence[Span]
+Patch = list[tuple[list[str], list[Ink]]]  # a rectangle's rows
 Click = Callable[[int, int], object]  # given the place of the click within its area
 
 
@@ -131,6 +132,18 @@ class Canvas:
     def fill(self, glyph: str = " ", ink: Ink = PLAIN) -> None:
         for y in range(self.height):
             self.put(0, y, glyph * self.width, ink)
+
+    def patch(self, x: int, y: int, width: int, height: int) -> Patch:
+        """A copy of some cells, which must be on the canvas and hold no wide character."""
+        columns, rows = slice(self.left + x, self.left + x + width), range(self.top + y, self.top + y + height)
+        return [(self.chars[row][columns], self.inks[row][columns]) for row in rows]
+
+    def paste(self, x: int, y: int, patch: Patch) -> None:
+        first, row = self.left + x, self.top + y
+        for chars, inks in patch:
+            last = first + len(chars)
+            self.chars[row][first:last], self.inks[row][first:last] = chars, inks
+            row += 1
 
     def _set(self, x: int, y: int, cells: Sequence[str], ink: Ink) -> None:
         if not (cells and 0 <= y < self.height and 0 <= x < self.width):

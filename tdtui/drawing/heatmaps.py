@@ -3,18 +3,21 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import Enum, auto
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
+
+import numpy as np
 
 from tdtui.drawing.blocks import LARGE_WIDTH, large_number, lowered
 from tdtui.drawing.boards import Board, Cell, StateGrid, cell_size, state_grids
 from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.compass import draw_compasses, smallest_compass
+from tdtui.drawing.looks import Looks, terrain_looks
 from tdtui.drawing.numbers import short
 from tdtui.drawing.palette import Ink, Shade
 from tdtui.drawing.strategy import paint_action
 from tdtui.drawing.table_view import ARROWS, BEYOND, TIES, TableView, glyph_of
-from tdtui.worlds.world import NONE, World
+from tdtui.worlds.world import NONE, Ints, World
 
 NUMBERS_FROM = 4  # the cell width that holds a number and a gap
 ARROW_AND_NUMBER = 6
@@ -36,6 +39,7 @@ class Heatmap(NamedTuple):
     grid: StateGrid
     titles: Sequence[str]  # longest first
     paint: Callable[[Board, Cell], None]
+    looks: Callable[[Board], Looks | None] = lambda board: None
 
 
 class Tiling(NamedTuple):
@@ -58,12 +62,18 @@ def titles_of(grid: StateGrid, prefix: str = "") -> list[str]:
 
 def state_heatmaps(shown: TableView, prefix: str = "", numbers_first: bool = True) -> list[Heatmap]:
     paint = partial(paint_entry, shown=shown.by_state, action=NONE, numbers_first=numbers_first)
-    return [Heatmap(grid, titles_of(grid, prefix), paint) for grid in state_grids(shown.world)]
+    looks = partial(entry_looks, shown=shown.by_state, action=NONE)
+    return [Heatmap(grid, titles_of(grid, prefix), paint, looks) for grid in state_grids(shown.world)]
 
 
 def action_heatmaps(shown: TableView) -> list[Heatmap]:
     return [
-        Heatmap(grid, titles_of(grid, name), partial(paint_entry, shown=shown, action=action))
+        Heatmap(
+            grid,
+            titles_of(grid, name),
+            partial(paint_entry, shown=shown, action=action),
+            partial(entry_looks, shown=shown, action=action),
+        )
         for grid in state_grids(shown.world)
         for action, name in enumerate(shown.world.actions)
         if name in ARROWS or not shown.world.grid  # an exit's one action is shown in each move's heatmap
@@ -163,22 +173,45 @@ def draw_tiled(canvas: Canvas, shown: TableView, heatmaps: Sequence[Heatmap]) ->
             board.label_columns()
         title = part.part(margin, 0)
         title.write(0, 0, title.first_fitting(heatmap.titles), canvas.palette.muted)
-        for cell in board.cells():
-            heatmap.paint(board, cell)
-            shown.mark_cursor(board, cell)
+        draw_heatmap(board, shown, heatmap)
 
 
-def entry_in(world: World, state: int, action: int) -> int:
-    """The state itself, if there is no action. An exit's one pair stands in for each move."""
+def draw_heatmap(board: Board, shown: TableView, heatmap: Heatmap) -> None:
+    def draw_cell(cell: Cell) -> None:
+        heatmap.paint(board, cell)
+        shown.mark_cursor(board, cell)
+
+    lit = {*map(shown.state_of, shown.lit), *shown.lit_values}
+    board.draw_cells(draw_cell, heatmap.looks(board), {shown.agent, shown.cursor, *lit})
+
+
+@lru_cache(maxsize=32)
+def entries_of(world: World, action: int) -> Ints:
+    """Each state's entry: itself, if there is no action. An exit's one pair stands in for each move."""
     if action == NONE:
-        return state
-    pair = world.pair_for(state, action)
-    return world.first_pair.item(state) if pair == NONE and world.grid else pair
+        return np.arange(len(world.states))
+    entries = world.first_pair[:-1].copy() if world.grid else np.full(len(world.states), NONE)
+    pairs = np.flatnonzero(world.pair_action == action)
+    entries[world.pair_state[pairs]] = pairs
+    return entries
+
+
+def entry_looks(board: Board, shown: TableView, action: int) -> Looks | None:
+    """All that `paint_entry` reads of a cell that is not pointed at."""
+    if (looks := shown.policy_looks()) is None:
+        return None
+    by_entry: Looks = [shown.levels(board.canvas.palette), shown.beyond, shown.table == 0]
+    if board.width >= NUMBERS_FROM:
+        by_entry = [shown.table]
+    if shown.tried is not None:
+        by_entry.append(shown.tried)
+    entries = entries_of(shown.world, action)
+    return [*(looks if action == NONE else terrain_looks(shown.world)), *(look[entries] for look in by_entry)]
 
 
 def paint_entry(board: Board, cell: Cell, shown: TableView, action: int, numbers_first: bool = True) -> None:
     """With an `action`, that action's Q. With NONE, the state's value and greedy action, or one if both do not fit."""
-    if shown.terrain(board, cell) or (entry := entry_in(shown.world, cell.state, action)) == NONE:
+    if shown.terrain(board, cell) or (entry := entries_of(shown.world, action).item(cell.state)) == NONE:
         return
     palette, known, value = board.canvas.palette, shown.has_value(entry), shown.table.item(entry)
     (fill, ink), text = shown.shade(palette, entry)

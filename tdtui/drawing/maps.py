@@ -1,7 +1,9 @@
 """A map as a board: its tiles, each state's greedy action, the greedy route, and the agent with its recent path."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from tdtui.drawing.blocks import draw_disc
 from tdtui.drawing.boards import Board, Cell, StateGrid, state_grids
@@ -47,7 +49,6 @@ def draw_map(canvas: Canvas, shown: TableView, episode: Episode, learner: Ink | 
     board = shown.board(area, grid, size, margin, centred=True)
     board.label_columns()
 
-    cells = board.cells()
     inks, route = palette.board, [] if shown.greedy is None else likely_route(world, shown.greedy)
     floors: dict[int, Ink] = {}
     for index, state in enumerate(episode.path, 1):
@@ -58,13 +59,16 @@ def draw_map(canvas: Canvas, shown: TableView, episode: Episode, learner: Ink | 
         route_ink = Ink(inks.letter.fore, learner.fore, bold=True) if palette.rich else learner.strong
         floors |= {move.state: route_ink for move in route}
     on_route = {move.state for move in route}
-    for cell in cells:
+
+    def draw_cell(cell: Cell) -> None:
         floor = paint_tile(board, cell, shown, floors.get(cell.state))
         if floor and cell.state not in on_route:
             draw_greedy_actions(board, cell, shown, floor)
+
+    board.draw_cells(draw_cell, shown.policy_looks(), on_route | floors.keys())
     draw_route(board, world, route, route_ink)
-    destinations = {world.index.get(tile.to or "") for tile in world.grid.tiles.values()}
-    for cell in cells:
+    destinations = {world.index[tile.to] for tile in world.grid.tiles.values() if tile.to and tile.to in world.index}
+    for cell in marked_cells(board, world.grid, {*destinations, episode.fall, shown.agent, shown.cursor}):
         label_tile(board, cell, shown)
         if cell.state in destinations:
             board.canvas.overlay(cell.x + board.width - 1, board.middle(cell)[1], "◆", inks.destination)
@@ -77,6 +81,20 @@ def draw_map(canvas: Canvas, shown: TableView, episode: Episode, learner: Ink | 
     if wind_rows:
         below = canvas.part(board.canvas.left - canvas.left, board.canvas.top - canvas.top + board.canvas.height)
         draw_wind(below, board, world.grid)
+
+
+def marked_cells(board: Board, grid: Grid, states: Iterable[int]) -> list[Cell]:
+    """Of those in view, the ones of these states, and those whose tiles have a label."""
+    labelled = [symbol for symbol, tile in grid.tiles.items() if has_label(tile)]
+    places = {divmod(cell, grid.width) for cell in np.flatnonzero(np.isin(grid.symbols(), labelled)).tolist()}
+    places |= {board.grid.places[state] for state in states if state in board.grid.places}
+    return [
+        board.cell_at(row, column) for row, column in sorted(places) if row in board.rows and column in board.columns
+    ]
+
+
+def has_label(tile: Tile) -> bool:
+    return tile.reward is not None if tile.kind == "floor" else tile.kind not in ("wall", "cliff")
 
 
 def paint_tile(board: Board, cell: Cell, shown: TableView, special_floor: Ink | None) -> Ink | None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from tdtui.drawing.boards import Board, Cell, state_grids
 from tdtui.drawing.canvas import Canvas
+from tdtui.drawing.looks import has_looks, terrain_looks
 from tdtui.drawing.maps import label_tile, map_cell_size, paint_tile
 from tdtui.drawing.palette import Ink
 from tdtui.drawing.table_view import UNTRIED, TableView, glyph_of
@@ -57,7 +58,8 @@ def draw_model_map(canvas: Canvas, shown: TableView, cells: Cells, marks: Mappin
     size = map_cell_size(grid, canvas.width - grid.margin, canvas.height)
     board = shown.board(canvas, grid, size, grid.margin, centred=True)
     board.label_columns()
-    for cell in board.cells():
+
+    def draw_cell(cell: Cell) -> None:
         if cells.wrongly_blocked.item(cell.state):
             board.paint(cell, palette.board.wall.fill, "", palette.board.wall.ink)
         elif cells.wrongly_open.item(cell.state):
@@ -70,6 +72,9 @@ def draw_model_map(canvas: Canvas, shown: TableView, cells: Cells, marks: Mappin
         if mark := marks.get(cell.state):
             draw_mark(board, cell, shown.world, mark)
         shown.mark_cursor(board, cell)
+
+    looks = [*terrain_looks(shown.world), *cells] if has_looks(shown.world) else None
+    board.draw_cells(draw_cell, looks, {*marks, shown.cursor})
 
 
 def draw_mark(board: Board, cell: Cell, world: World, mark: Mark) -> None:

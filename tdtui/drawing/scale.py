@@ -1,12 +1,15 @@
 """From a number to its shade, and the legend that says so."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from tdtui.drawing.canvas import Line
 from tdtui.drawing.numbers import number, round_up
 from tdtui.drawing.palette import Palette, Shade
-from tdtui.worlds.world import Floats
+from tdtui.worlds.world import NONE, Flags, Floats, Ints
 
 LEAST_SHARE = 0.25  # how far up a ramp from zero the least value is, so that a faint reward does not look like none
 
@@ -39,20 +42,32 @@ class Scale:
     def share(self, value: float) -> float:
         return min(1.0, max(0.0, (value - self.low) / (self.high - self.low)))
 
-    def shade(self, palette: Palette, value: float) -> Shade:
-        shades, share = palette.ramps[self.ramp], self.share(value)
-        if self.low == 0 and self.ramp == "values":
-            if value <= 0:
-                return Shade(" ", palette.board.floor(0, 0)) if palette.rich else shades[0]
-            share = LEAST_SHARE + (1 - LEAST_SHARE) * share
-        return shades[round(share * (len(shades) - 1))]
+    def levels(self, palette: Palette, values: Floats) -> Ints:
+        """Each value's place on the ramp; NONE where a ramp from zero has nothing to show."""
+        shares = np.fmin(1.0, np.fmax(0.0, (values - self.low) / (self.high - self.low)))
+        from_zero = self.low == 0 and self.ramp == "values"
+        if from_zero:
+            shares = LEAST_SHARE + (1 - LEAST_SHARE) * shares
+        levels = np.rint(shares * (len(palette.ramps[self.ramp]) - 1)).astype(np.int64)
+        return np.where(from_zero & (values <= 0), NONE, levels)
 
-    def beyond(self, value: float) -> bool:
-        """So far off the scale that its shade would mislead."""
+    def shade_at(self, palette: Palette, level: int) -> Shade:
+        if level == NONE and palette.rich:
+            return Shade(" ", palette.board.floor(0, 0))
+        return palette.ramps[self.ramp][max(0, level)]
+
+    def shades(self, palette: Palette, values: Sequence[float]) -> list[Shade]:
+        return [self.shade_at(palette, level) for level in self.levels(palette, np.array(values)).tolist()]
+
+    def shade(self, palette: Palette, value: float) -> Shade:
+        return self.shades(palette, [value])[0]
+
+    def beyond(self, values: Floats) -> Flags:
+        """Those so far off the scale that their shades would mislead."""
         margin = (self.high - self.low) / 20
-        return not self.low - margin <= value <= self.high + margin
+        return ~((self.low - margin <= values) & (values <= self.high + margin))
 
     def legend(self, palette: Palette, cells: int = 12) -> Line:
         last = min(cells, len(palette.ramps[self.ramp])) - 1
-        swatches = [self.shade(palette, self.low + (self.high - self.low) * cell / last) for cell in range(last + 1)]
+        swatches = self.shades(palette, [self.low + (self.high - self.low) * cell / last for cell in range(last + 1)])
         return [(f"{number(self.low)} ", palette.muted), *swatches, (f" {number(self.high)}", palette.muted)]

@@ -9,10 +9,11 @@ import numpy as np
 
 from tdtui.drawing.boards import Board, Cell, StateGrid, Viewport
 from tdtui.drawing.canvas import Canvas
+from tdtui.drawing.looks import Looks, has_looks, marked_actions, terrain_looks
 from tdtui.drawing.palette import PLAIN, Ink, Palette, Shade
 from tdtui.drawing.scale import Scale
 from tdtui.solvers import bellman
-from tdtui.worlds.world import NONE, Flags, Floats, World
+from tdtui.worlds.world import NONE, Flags, Floats, Ints, World
 
 ARROWS = {
     "up": "↑", "right": "→", "down": "↓", "left": "←",
@@ -55,6 +56,7 @@ class TableView:
     lit_values: Mapping[int, tuple[str, float]] = field(default_factory=dict)  # by state: a lit pair's action and Q
 
     def __post_init__(self) -> None:
+        self._levels: dict[Palette, Ints] = {}
         if self.greedy is None and self.by_pair:
             self.greedy = bellman.shown_greedy(self.world, self.table)
 
@@ -99,8 +101,23 @@ class TableView:
         """An entry's shade, and the mark to put on it where the shade does not tell the whole story."""
         if not self.has_value(entry):
             return Shade(" ", palette.faint), UNTRIED
-        value = self.table.item(entry)
-        return self.scale.shade(palette, value), BEYOND if self.scale.beyond(value) else ""
+        return self.scale.shade_at(palette, self.levels(palette).item(entry)), BEYOND if self.beyond.item(entry) else ""
+
+    def levels(self, palette: Palette) -> Ints:
+        if palette not in self._levels:
+            self._levels[palette] = self.scale.levels(palette, self.table)
+        return self._levels[palette]
+
+    @cached_property
+    def beyond(self) -> Flags:
+        return self.scale.beyond(self.table)
+
+    def policy_looks(self) -> Looks | None:
+        """All that decides a cell's terrain and its arrows."""
+        if not has_looks(self.world):
+            return None
+        flags = [by_state for by_state in (self.by_state.tried, self.differs) if by_state is not None]
+        return [*terrain_looks(self.world), marked_actions(self.world, self.greedy), *flags]
 
     def arrows(self, state: int, room: int, ascii_only: bool = False) -> str:
         """Every greedy action of a state: arrows on a map, initials elsewhere."""

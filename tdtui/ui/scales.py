@@ -62,7 +62,7 @@ def answer_scale(
         ends = np.percentile(moved, [2, 98])
         if np.abs(ends).max() < reach / 10:
             return Scale.around(ends * 2)
-    return scale | Scale.around(lately * 1.3) if scale.beyond(lately[0]) or scale.beyond(lately[1]) else scale
+    return scale | Scale.around(lately * 1.3) if scale.beyond(lately).any() else scale
 
 
 def error_scale(values: Scale) -> Scale:

@@ -3,9 +3,13 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import chain, count
 from string import ascii_uppercase, digits
 from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
 
 TileKind = Literal["floor", "start", "goal", "wall", "cliff", "hole", "exit", "teleport"]
 SlipTo = Literal["sides", "others", "any", "back", "stay"]
@@ -76,10 +80,15 @@ class Grid:
         }
         return replace(self, move_reward=reward, tiles=tiles)
 
+    def symbols(self) -> NDArray[np.str_]:
+        """Each cell's character, row by row from the top left."""
+        return np.array(self.rows).view("U1")
+
     def cells(self, kind: TileKind) -> list[int]:
-        """The cells of one kind, numbered row by row from the top left."""
-        symbols = {symbol for symbol, tile in self.tiles.items() if tile.kind == kind}
-        return [cell for cell, symbol in enumerate("".join(self.rows)) if symbol in symbols]
+        """The cells of one kind, numbered in that order."""
+        of_kind = [symbol for symbol, tile in self.tiles.items() if tile.kind == kind]
+        cells: list[int] = np.flatnonzero(np.isin(self.symbols(), of_kind)).tolist() if of_kind else []
+        return cells
 
 
 def spare_symbol(taken: Collection[str]) -> str:
@@ -96,6 +105,12 @@ def column_name(column: int) -> str:
 
 def cell_name(row: int, column: int) -> str:
     return f"{column_name(column)}{row + 1}"
+
+
+@lru_cache(maxsize=4)
+def cell_names(height: int, width: int) -> tuple[str, ...]:
+    """Row by row. Each edit of a large map would otherwise make them again."""
+    return tuple(cell_name(row, column) for row in range(height) for column in range(width))
 
 
 def cell_position(name: str) -> tuple[int, int] | None:

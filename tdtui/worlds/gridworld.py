@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from tdtui.errors import BadInput
-from tdtui.worlds.grid import MOVES, Grid, TileKind, cell_name, cell_position
+from tdtui.worlds.grid import MOVES, Grid, TileKind, cell_names, cell_position
 from tdtui.worlds.world import EXIT, NONE, Flags, Floats, Ints, Outcomes, World, reachable_from
 
 DEFAULTS = {"algo": "qlearning", "alpha": "0.5", "gamma": "1"}
@@ -21,7 +21,7 @@ class BadCell(BadInput):
 
 
 def grid_world(name: str, grid: Grid) -> World:
-    states = tuple(cell_name(row, column) for row in range(grid.height) for column in range(grid.width))
+    states = cell_names(grid.height, grid.width)
     moves = tuple(MOVES)[: 8 if grid.kings else 4]
     start = _start(grid, states)
 

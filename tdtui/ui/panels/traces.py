@@ -5,8 +5,9 @@ from itertools import compress, islice
 from typing import NamedTuple
 
 from tdtui.drawing.bars import draw_bar
-from tdtui.drawing.boards import cell_size, state_grids
+from tdtui.drawing.boards import Cell, cell_size, state_grids
 from tdtui.drawing.canvas import Canvas, Line, in_ink
+from tdtui.drawing.looks import has_looks, terrain_looks
 from tdtui.drawing.numbers import short
 from tdtui.drawing.palette import PLAIN, Shade
 from tdtui.drawing.scale import Scale
@@ -161,10 +162,12 @@ def draw_on_map(canvas: Canvas, view: View, credits: list[Credit]) -> None:
             repeated.add(state)
         elif state not in strongest or credit.strength >= strongest[state].strength:
             strongest[state] = credit
-    for cell in board.cells():
-        if cell.state in strongest and strongest[cell.state].strength >= 0.005:
-            credit = strongest[cell.state]
-            fill, ink = SCALE.shade(palette, credit.strength)
+    strongest = {state: credit for state, credit in strongest.items() if credit.strength >= 0.005}
+    shades = dict(zip(strongest, SCALE.shades(palette, [one.strength for one in strongest.values()]), strict=True))
+
+    def draw_cell(cell: Cell) -> None:
+        if credit := strongest.get(cell.state):
+            fill, ink = shades[cell.state]
             text = ARROWS.get(view.world.action_name(credit.entry), "") if view.learns_q else ""
             if view.settings.method.sweeps and board.width in range(4, 7):  # the number alone, so that it has a gap
                 text = ""
@@ -179,6 +182,9 @@ def draw_on_map(canvas: Canvas, view: View, credits: list[Credit]) -> None:
             floor = palette.board.floor(cell.row, cell.column)
             board.paint(cell, " ", "" if palette.rich else "·", floor if palette.rich else palette.faint)
         shown.mark_cursor(board, cell)
+
+    looks = terrain_looks(view.world) if has_looks(view.world) else None
+    board.draw_cells(draw_cell, looks, {*strongest, shown.cursor})
 
 
 def draw_as_list(canvas: Canvas, view: View, credits: list[Credit]) -> None:

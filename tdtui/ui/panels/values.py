@@ -125,7 +125,7 @@ def draw_legend(box: Box, shown: TableView) -> None:
     box.caption([shown.scale.legend(box.palette, cells) for cells in (12, 6, 3)])
     drawn = graded_entries(shown.world, shown.by_pair)
     graded, marks = shown.table[drawn], []
-    if shown.scale.beyond(graded.min()) or shown.scale.beyond(graded.max()):
+    if shown.scale.beyond(graded).any():
         marks.append("! off scale")
     if shown.tried is not None and not shown.tried[drawn].all():
         marks.append("· untried")
