@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from tdtui.errors import BadInput
 from tdtui.lessons import moves
 from tdtui.lessons.conditions import facts_of
-from tdtui.lessons.facts import FACTS, argument_of
+from tdtui.lessons.facts import FACTS, argument_of, pair_named
 from tdtui.lessons.lesson import Computed, FactRef, Move, Page, Question, Scene, Written
 from tdtui.lessons.prose import facts_in
 from tdtui.lessons.scenes import learners_of, logger_of, world_of
@@ -39,6 +39,10 @@ def check_page(page: Page, table: Mapping[str, Entry], named: World, new_moves: 
     if page.cell:
         with at(place("cell")):
             moves.state_named(world, page.cell)
+    if "light" in table:
+        with at(place("light")):
+            for name in page.lit or ():
+                check_lit(name, world, any(settings.method.learns_q for settings in learners))
     if page.phase is not None and (not scene.moves or learners[0].method.sweeps):
         raise mistake(place("phase"), "a phase is part of the latest step, so 'go' must take one in the world first")
     if page.showing != "estimate" and (world.recording or scene.log):
@@ -46,11 +50,14 @@ def check_page(page: Page, table: Mapping[str, Entry], named: World, new_moves: 
     if page.seeds:
         with at(place("seeds")):
             experiment_for(page.seeds, scene, world, ANY_SEED, page.seeds.runs)
-    if any("seeds" in row for row in page.rows) and not (page.seeds and page.seeds.can_be_drawn):
+    if page.shows_chart and not (page.seeds and page.seeds.can_be_drawn):
         raise mistake(place("show"), "the seeds panel needs [page.seeds], with a 'range' if its measure is a value")
 
     for fact_ref in facts_in(page.text, page.invitation):
         check_fact(fact_ref, page, scene, named)
+    for _, guide in page.seeds.lines + page.seeds.marks if page.seeds else ():
+        if isinstance(guide, FactRef):
+            check_fact(guide, page, scene, named)
     for claim in page.claims:
         for fact_ref in facts_of(claim):
             check_fact(fact_ref, page, page.last_scene, named)
@@ -59,6 +66,13 @@ def check_page(page: Page, table: Mapping[str, Entry], named: World, new_moves: 
             check_fact(fact_ref, page, question.scene, named)
         if isinstance(question.answer, Computed):
             check_ranking(question.answer)
+
+
+def check_lit(name: str, world: World, learns_q: bool) -> None:
+    if learns_q and "," in name and name not in world.index:
+        pair_named(world, name)
+    else:
+        moves.state_named(world, name)
 
 
 def check_until(move: Move, page: Page, named: World) -> None:

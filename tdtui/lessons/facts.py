@@ -1,7 +1,8 @@
 """The facts about one run that a lesson can quote or ask for. Each is read from the engine."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -64,6 +65,18 @@ def pair_named(world: World, name: str) -> int:
     if action not in pairs:
         raise BadInput(unknown("action", action, pairs) if pairs else f"{state} is terminal, and has no actions")
     return pairs[action]
+
+
+def entries_lit(run: LiveRun, names: Sequence[str]) -> list[int]:
+    """For Q, a state's name stands for its best action. A name that the run lacks, as a log may, is left out."""
+    entries = []
+    for name in names:
+        with suppress(BadInput):
+            if run.settings.method.learns_q and name in run.world.index:
+                entries += sorted(run.world.pairs(run.world.index[name]), key=run.value)[-1:]
+            else:
+                entries.append(entry_named(run.world, run.settings, name))
+    return entries
 
 
 def argument_of(name: str, text: str, world: World, settings: Settings) -> int:

@@ -9,7 +9,9 @@ from tdtui.worlds.world import World
 
 Flags = tuple[tuple[str, str], ...]  # settings by name, as typed
 
-USUAL_ROWS: tuple[tuple[str, ...], ...] = (("world", "values"),)
+Rows = tuple[tuple[str, ...], ...]  # of panels
+
+USUAL_ROWS: Rows = (("world", "values"),)
 
 
 class FactRef(NamedTuple):
@@ -84,6 +86,8 @@ class SeedsSpec(NamedTuple):
     first: int  # the episode from which the measure is averaged
     limits: tuple[float, float] | None  # of the chart
     label: str  # what the chart calls the measure
+    lines: tuple[tuple[str, FactRef | float], ...]  # a label and a height for each dashed line across the chart
+    marks: tuple[tuple[str, FactRef | float], ...]  # a label and an episode for each upright one
 
     @property
     def can_be_drawn(self) -> bool:
@@ -122,7 +126,9 @@ class Page:
     title: str
     text: Prose
     scene: Scene
-    rows: tuple[tuple[str, ...], ...]  # of panels
+    rows: Rows
+    asking_rows: Rows | None  # while its question is open, if they differ
+    lit: tuple[str, ...] | None  # the entries that are lit in place of the latest update's
     focus: str
     cell: str
     showing: str
@@ -135,6 +141,15 @@ class Page:
     @property
     def last_scene(self) -> Scene:
         return self.question.scene if self.question else self.scene
+
+    @property
+    def shows_chart(self) -> bool:
+        return any("seeds" in row for row in self.rows)
+
+    @property
+    def keeps_chart(self) -> bool:
+        """Whether the chart of the page before stays up while the question is open."""
+        return any("seeds" in row for row in self.asking_rows or ())
 
 
 @dataclass(frozen=True)

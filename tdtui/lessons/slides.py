@@ -93,7 +93,7 @@ class SlideMaker:
         text = yield from self._filled(page.text, page, page.scene)
         slide = Slide(index, text, (yield from self._filled(page.invitation, page, page.scene)))
         if page.seeds and page.seeds.can_be_drawn:
-            slide = replace(slide, chart=chart_of(page.seeds, self._experiment(page), (yield from self.tallies(page))))
+            slide = replace(slide, chart=(yield from self._chart(page)))
         if not (question := page.question):
             return [SlideAndRun(slide, timeline)]
         wording = yield from self._filled(question.wording, page, question.scene)
@@ -105,6 +105,8 @@ class SlideMaker:
         else:
             solved = yield from self._computed(question.answer, page)
         asked = Slide(index, text, question=wording, typed=solved.typed, options=[] if solved.typed else solved.options)
+        if page.keeps_chart:
+            asked = replace(asked, chart=(yield from self._chart(self.lesson.pages[index - 1])))
         revealed = replace(
             solved, page=index, text=explanation, question=wording, invitation=slide.invitation, chart=slide.chart
         )
@@ -200,6 +202,17 @@ class SlideMaker:
     def _experiment(self, page: Page) -> Experiment:
         assert page.seeds
         return experiment_for(page.seeds, page.scene, self.scenes.world(page.scene), self.scenes.seed, self.most_runs)
+
+    def _chart(self, page: Page) -> Work[dict[str, Any]]:
+        assert page.seeds
+        chart = chart_of(page.seeds, self._experiment(page), (yield from self.tallies(page)))
+        for key, guides in (("references", page.seeds.lines), ("marks", page.seeds.marks)):
+            chart[key] = []
+            for label, guide in guides:
+                if isinstance(value := (yield from self._value(guide, page, page.scene)), str):
+                    raise mistake(page.place, f"'{label}' is drawn at a number, and this fact is '{value}'")
+                chart[key].append([label, value])
+        return chart
 
     def _tally(self, fact_ref: FactRef, page: Page) -> Work[Tally]:
         return (yield from self.tallies(page))[int(fact_ref.argument or 1) - 1]

@@ -28,8 +28,12 @@ def top_items(state: AppState) -> tuple[list[Item], list[Item]]:
     counts = {"episode": timeline.episodes, "step": timeline.tick}
     if only_sweeps(timeline):
         counts = {"sweep": timeline.tick}
+    world = Item(3, [(state.world.name[:24], palette.muted)], "w")
+    seed = Item(1, [(f"seed {settings.seed}", palette.faint)], "p")
+    if state.selection.many_runs:
+        return [world, Item(ALWAYS, [("many seeds", PLAIN.strong)], "n")], [seed]
     left = [
-        Item(3, [(state.world.name[:24], palette.muted)], "w"),
+        world,
         Item(6, [(titles, PLAIN.strong)], "m"),
         Item(ALWAYS, [status], "space"),
         *(Item(ALWAYS, [(f"{unit} ", palette.muted), (f"{count:,}", PLAIN)], "j") for unit, count in counts.items()),
@@ -45,7 +49,7 @@ def top_items(state: AppState) -> tuple[list[Item], list[Item]]:
             rank, inks = rank if setting.name == "epsilon" else 1, (palette.faint, palette.faint)
         values = "|".join(dict.fromkeys(value_text(run, setting.name) for run in runs))
         right.append(Item(rank, [(f"{setting.symbol} ", inks[0]), (values, inks[1])], "p"))
-    return left, [*right, Item(1, [(f"seed {settings.seed}", palette.faint)], "p")]
+    return left, [*right, seed]
 
 
 def draw_top_line(state: AppState, canvas: Canvas) -> None:

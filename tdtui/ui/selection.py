@@ -19,9 +19,14 @@ class Selection:
     zoomed: bool = False
     scroll: int = 0  # lines, in a zoomed panel
     showing: Showing = "estimate"
+    lit: list[list[int]] | None = None  # each learner's entries that a lesson's page lights, in place of the update's
+    many_runs: bool = False  # a lesson's page is about many runs, so this one's method and settings would mislead
 
     def inspect(self, cursor: int) -> None:
         self.cursor, self.inspecting = cursor, cursor != NONE
+
+    def leave_page(self) -> None:
+        self.lit, self.many_runs = None, False
 
     def click_panel(self, kind: Kind, learner: int, on_title: bool) -> None:
         """A click focuses a panel; another, on its top border, zooms it."""

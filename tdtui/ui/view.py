@@ -149,8 +149,10 @@ class View:
 
     @cached_property
     def lit(self) -> dict[int, Ink]:
-        """The entries that the working names. While running they would only flicker."""
+        """The entries that a page or the working names. While running they would only flicker."""
         step, palette, phase = self.record.step, self.palette, self.phase
+        if self.selection.lit is not None:
+            return dict.fromkeys(self.selection.lit[self.learner], ink_of(palette, "entry"))
         if not step.count or self.moving or self.actor:
             return {}
         if phase in (Phase.CHOOSE, Phase.MOVE):
@@ -166,7 +168,7 @@ class View:
     def parts(self) -> list[Part]:
         """Double Q's two tables. The entry that one picks is marked where the other's score for it is lit."""
         tables, parts = self.run.agent.other_tables(), []
-        main = self.record.latest.main if self.lit and tables else None
+        main = self.record.latest.main if self.lit and tables and self.selection.lit is None else None
         for name, table in tables.items():
             lit = dict(self.lit)
             if main and name == main.table:

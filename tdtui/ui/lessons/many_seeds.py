@@ -9,7 +9,7 @@ import numpy as np
 from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.chart import draw_chart
 from tdtui.drawing.histograms import Histogram, draw_histograms
-from tdtui.drawing.numbers import counted
+from tdtui.drawing.numbers import counted, number
 from tdtui.drawing.palette import Ink, Palette, learner_inks
 from tdtui.drawing.series import Chart, Series
 from tdtui.ui.box import Box
@@ -22,6 +22,11 @@ def inks_of(palette: Palette, methods: Sequence[str]) -> list[Ink]:
     order = (palette.pink, palette.olive, palette.violet, palette.teal, palette.orange, palette.blue)
     spare = cycle([ink for ink in order if ink not in own.values()] or order)
     return [next(spare) if method in methods[:index] else own[method] for index, method in enumerate(methods)]
+
+
+def inks_by_label(palette: Palette, chart: dict[str, Any]) -> dict[str, Ink]:
+    labels = [label for label, *_ in chart.get("histograms") or chart["lines"]]
+    return dict(zip(labels, inks_of(palette, chart["algos"]), strict=True))
 
 
 def draw_seeds(canvas: Canvas, chart: dict[str, Any]) -> None:
@@ -41,5 +46,7 @@ def draw_seeds(canvas: Canvas, chart: dict[str, Any]) -> None:
         Series(label, episodes, np.array(means), ink=ink)
         for (label, means), ink in zip(chart["lines"], inks, strict=True)
     ]
-    draw_chart(box.padded, Chart(series, x_label="episode", y_range=limits, bounds=limits or (-np.inf, np.inf)))
+    references = [(f"{label} {number(height, 3)}", height) for label, height in chart["references"]]
+    bounds = limits or (-np.inf, np.inf)
+    draw_chart(box.padded, Chart(series, references, "episode", y_range=limits, bounds=bounds, marks=chart["marks"]))
     box.caption([f"{chart['measure']}, mean of {runs}", chart["measure"]], top=True)

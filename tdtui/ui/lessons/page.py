@@ -9,6 +9,7 @@ from tdtui.drawing.working.notes import Role, ink_of
 from tdtui.lessons.slides import Words
 from tdtui.ui.box import Box
 from tdtui.ui.lessons.layout import rows_needed, scene_panes
+from tdtui.ui.lessons.many_seeds import inks_by_label
 from tdtui.ui.lessons.player import Player, option_picked
 from tdtui.ui.pane import Pane, Rect
 from tdtui.ui.panel_sizes import FRAME
@@ -17,7 +18,7 @@ from tdtui.ui.state import AppState, Below
 WIDEST, MARGINS = 100, 4  # of the words
 LEAST_ROWS = 6  # of words, however much room the panels would like
 BORROWED_ROWS = 2  # the panels give up this many more if that saves the words from scrolling
-CHART_ROWS = 16  # a chart gets this many before the words get blank rows between them
+PICTURE_ROWS = 16  # a chart or a map gets this many before the words get blank rows between them
 LEAST_BODY = 19  # rows that the panels keep while a scene is played with
 LONGEST_SHORT_OPTION = 20  # characters
 PLAYING = "Every key works as usual. Nothing that you do here changes the lesson."
@@ -43,13 +44,14 @@ def lesson_panes(state: AppState, player: Player, body: Rect, below: Below) -> l
         return [Pane("invitation", reminder, lambda canvas: canvas.write_rows(rows, x=1)), *below(rest)]
     if state.selection.zoomed and state.selection.focus:
         return below(body)
-    # Until a question's curves may be seen, the scene itself has their room.
     panels = page.rows
-    if not slide.chart and any("seeds" in row for row in page.rows):
+    if player.asking and page.asking_rows is not None:
+        panels = page.asking_rows
+    elif page.shows_chart and not slide.chart:  # until the curves may be seen, the scene itself has their room
         panels = (("values",),) if state.world.picture == "chain" else (("world",),)
     wanted, most = sum(map(len, blocks)) + FRAME, max(LEAST_ROWS + FRAME, body.height - rows_needed(state, panels))
     spaced = wanted + max(0, len(blocks) - 1)
-    if spaced > most or (slide.chart and body.height - spaced < CHART_ROWS):
+    if spaced > most or ((slide.chart or state.world.grid) and body.height - spaced < PICTURE_ROWS):
         spaced = wanted if wanted <= most + BORROWED_ROWS else most
     words_box, rest = body.rows(spaced if panels else body.height)
     rows = [row for block in blocks for row in (*block, ())][:-1]
@@ -117,6 +119,9 @@ def option_spans(player: Player, index: int, palette: Palette) -> list[Span]:
         mark, ink = "●", palette.teal.lit
     elif index == player.answer:
         mark, ink = ("▶", palette.blue.lit) if slide.right is None else ("✕", palette.orange.lit)
+    # An option that names a curve has its colour, or the right one's teal could point to a loser.
+    if slide.chart and (curve := inks_by_label(palette, slide.chart).get(slide.options[index])):
+        ink = curve.lit if index == slide.right else curve if mark != "▶" else ink
     label = OptionLabel(mark, index), palette.blue.strong if ink is PLAIN else ink
     return [label, (f" {slide.options[index]} ", ink)]
 

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any, cast
 
 from tdtui.errors import BadInput, Failure
+from tdtui.lessons.facts import entries_lit
 from tdtui.lessons.lesson import Lesson, Page
 from tdtui.lessons.options import read_number
 from tdtui.lessons.scenes import Work
@@ -127,11 +128,14 @@ class Player(Mode):
         """Once the run moves, the page's words no longer describe it, so they make way."""
         if not self.following:
             self.playing, self.wanted = True, None
+            state.selection.leave_page()
 
     # Turning pages.
 
     def turn_to(self, state: AppState, index: int) -> None:
+        lit, many_runs = state.selection.lit, state.selection.many_runs
         state.pause()
+        state.selection.lit, state.selection.many_runs = lit, many_runs  # this page stays up until that one is ready
         self.playing, self.wanted = False, index
         self._faults.pop(index, None)
         self._prepare(state, KEY_SECONDS)
@@ -191,7 +195,6 @@ class Player(Mode):
         state.replace(prepared.timeline.copy(), UNDOABLE_AS if state.timeline is self._earlier else None)
         state.selection.learner, state.selection.zoomed = 0, False
         self._show(state, prepared.slide)
-        self._point(state)
         if (phase := self.page.phase) is not None and prepared.slide.right is None and state.timeline.tick:
             state.timeline.advance(state.timeline.head_for_tick(state.timeline.tick - 1))
             stepping.phase(state)
@@ -201,16 +204,20 @@ class Player(Mode):
                 and state.playback.phasing.phases[0] < phase
             ):
                 stepping.phase(state)
+        self._point(state)
 
     def _point(self, state: AppState) -> None:
         page, self._pointed = self.page, (self.slide.page, state.world)
         state.selection.focus = page.focus if page.focus not in ("", "seeds") else None
         state.selection.cursor, state.selection.inspecting = state.world.index.get(page.cell, NONE), False
         state.selection.showing = "estimate" if state.world.recording else cast(Showing, page.showing)
+        state.selection.lit = None if page.lit is None else [entries_lit(run, page.lit) for run in state.timeline.runs]
+        state.selection.many_runs = page.shows_chart
 
     def closed(self, state: AppState) -> None:
         """The earlier run comes back, unless the scene has been played with: then it can be undone."""
         self._drop_work()
+        state.selection.leave_page()
         if self._earlier and not (self.playing or self.following):
             state.undo.forget(self._earlier)
             state.replace(self._earlier, None)
