@@ -8,6 +8,7 @@ from tdtui.lessons.reading import read_lesson
 from tdtui.ui.lessons.autoplay import autoplay
 from tdtui.ui.lessons.mode import start_lesson
 from tdtui.ui.lessons.player import Player
+from tdtui.ui.view import View
 from tests.lessons.helpers import EXAMPLE, begun, lesson_of
 from tests.screens import click, press, send, state_with, text_of
 from tests.terminal import TDTUI, Terminal
@@ -52,10 +53,10 @@ def test_a_question_needs_a_pick_and_hides_its_answer_until_the_reveal():
     state, player = begun("td-error")
     press(state, "pagedown pagedown enter")
     assert "Make a prediction first" in text_of(state) and player.asking
-    assert state.timeline.tick == 0 and "= +10" not in text_of(state) + json.dumps(player.place())
+    assert View.all_of(state)[0].values[0] == 30 and "= +10" not in text_of(state) + json.dumps(player.place())
     click(state, "[4] 40")
     press(state, "enter")
-    assert player.answer == 3 and state.timeline.tick == 1
+    assert player.answer == 3 and View.all_of(state)[0].values[0] == 40
     assert "That is the target" in text_of(state) and "δ = 5 + 1 × 35 − 30 = +10" in text_of(state)
     press(state, "3 enter left")
     assert player.answer == 3 and not player.asking
