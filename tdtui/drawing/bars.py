@@ -21,13 +21,24 @@ def draw_sparkline(canvas: Canvas, values: Sequence[float], scale: Scale, ink: I
         canvas.put(0, y, row, ink)
 
 
-def draw_bar(canvas: Canvas, value: float, scale: Scale, ink: Ink, thick: bool = False) -> None:
-    """A bar from zero, across one row, to the nearest half cell. Unless `thick` it is a line, so rows stay apart."""
+def draw_bar(canvas: Canvas, value: float, scale: Scale, ink: Ink, thick: int = 0) -> None:
+    """A bar from zero, to the nearest half cell. It is `thick` rows of blocks; or a line, so that rows stay apart."""
     left_end, middle, right_end = "▐█▌" if thick and not canvas.palette.ascii_only else "╺━╸"
     zero, end = round(scale.share(0) * canvas.width), scale.share(value) * canvas.width
     whole, half = divmod(max(1, round(abs(end - zero) * 2)), 2)
-    if value < 0:
-        bar = (left_end * half + middle * whole)[-max(1, zero) :]
-        canvas.put(max(0, zero - len(bar)), 0, bar, ink)
-    elif value > 0:
-        canvas.put(zero, 0, middle * whole + right_end * half, ink)
+    for y in range(max(1, thick)):
+        if value < 0:
+            bar = (left_end * half + middle * whole)[-max(1, zero) :]
+            canvas.put(max(0, zero - len(bar)), y, bar, ink)
+        elif value > 0:
+            canvas.put(zero, y, middle * whole + right_end * half, ink)
+
+
+def zero_column(width: int, scale: Scale) -> int:
+    """Where the line goes between the bars of `draw_signed_bar`."""
+    return round(scale.share(0) * (width - 1))
+
+
+def draw_signed_bar(canvas: Canvas, value: float, scale: Scale, ink: Ink, thick: int = 0) -> None:
+    """The same, with a column left clear for the line at zero."""
+    draw_bar(canvas.part(int(value > 0), 0, canvas.width - 1), value, scale, ink, thick)

@@ -29,14 +29,18 @@ def large_text(text: str) -> list[str]:
     return [" ".join(DIGITS[char][row] for char in text) for row in range(DIGIT_HEIGHT)]
 
 
+def large_digits(value: float, most_characters: int = 5) -> list[str]:
+    digits = trimmed(short(value, most_characters))
+    if digits.lstrip("-").startswith(".") and len(digits) < most_characters:  # trimming has made room for its 0
+        digits = digits.replace(".", "0.")
+    return large_text(digits)
+
+
 def large_number(canvas: Canvas, value: float, most_characters: int = 5) -> list[str]:
     """Its rows; none unless the canvas holds them, and a row of text besides."""
     if canvas.height <= DIGIT_HEIGHT or canvas.palette.ascii_only:
         return []
-    digits = trimmed(short(value, most_characters))
-    if digits.lstrip("-").startswith(".") and len(digits) < most_characters:  # trimming has made room for its 0
-        digits = digits.replace(".", "0.")
-    rows = large_text(digits)
+    rows = large_digits(value, most_characters)
     return rows if rows and len(rows[0]) <= canvas.width else []
 
 

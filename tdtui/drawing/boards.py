@@ -207,7 +207,7 @@ class Board:
     def mark_corner(self, cell: Cell) -> None:
         """Where there are no backgrounds to tell large cells apart."""
         if self.height > 2 and not self.canvas.palette.rich:
-            corner = "`" if self.canvas.palette.ascii_only else "┌"  # a + would read as a tie
+            corner = "`" if self.canvas.palette.ascii_only else "╭"  # a + or a ┌ would read as a tie
             self.canvas.put(cell.x, cell.y, corner, self.canvas.palette.faint)
 
 

@@ -10,7 +10,7 @@ from tdtui.drawing.axes import Axis, bounded_axis
 from tdtui.drawing.blocks import large_text, lowered
 from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.chart import MARKERS, draw_y_axis
-from tdtui.drawing.lines import draw_line
+from tdtui.drawing.lines import direction, draw_head, draw_line
 from tdtui.drawing.numbers import short, signed
 from tdtui.drawing.palette import PLAIN, Ink
 from tdtui.drawing.plot import Plot
@@ -53,7 +53,7 @@ def draw_chain(canvas: Canvas, shown: TableView, path: Sequence[int]) -> None:
             free = canvas.write(x, 0, name, palette.muted) + 1
 
     if path and shown.agent in window:
-        walk = [shown.agent, *reversed(path)][: canvas.height + 1]
+        walk = [shown.agent, *reversed(path)]
         columns = [(state - window.start) * pitch + left + size // 2 for state in walk]
         draw_walk(canvas.part(0, top + tall), columns, most_rows=3 if tall >= LARGE_TILE else 1)
 
@@ -76,12 +76,21 @@ def draw_tile(tile: Canvas, shown: TableView, state: int, name: str) -> None:
 
 
 def draw_walk(canvas: Canvas, columns: list[int], most_rows: int) -> None:
-    """Going back in time, with up to `most_rows` for each step."""
+    """Going back in time, with up to `most_rows` for each step. Its far end says whether it began there."""
+    ink, is_whole = canvas.palette.orange, len(columns) <= canvas.height + 1
+    columns = columns[: canvas.height + 1]
     rows = max(1, min(most_rows, canvas.height // len(columns)))
     corners = [(columns[0], -1)]
     for step, (later, earlier) in enumerate(pairwise(columns), 1):
         corners += [(later, rows * step - 1), (earlier, rows * step - 1)]
-    draw_line(canvas, corners, canvas.palette.orange, heavy=True)
+    draw_line(canvas, corners, ink, heavy=True)
+    steps = list(zip(corners[2::2], corners[1::2], strict=True))
+    for start, end in steps:
+        if abs(end[0] - start[0]) > 3:
+            draw_head(canvas, ((start[0] + end[0]) // 2, end[1]), direction(start, end), ink)
+    if steps:
+        ((x, y), end), words = steps[-1], "start" if is_whole else "… earlier"
+        canvas.write(x + 2 if x > end[0] else max(0, x - 1 - canvas.measure(words)), y, words, canvas.palette.muted)
 
 
 def exit_reward(world: World, state: int) -> str:

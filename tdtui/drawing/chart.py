@@ -57,10 +57,16 @@ def styled(canvas: Canvas, chart: Chart) -> list[Styled]:
     return every
 
 
+def swatch(series: Series) -> str:
+    if series.dots:
+        return "■" if series.heavy else "⋮"
+    return "┄" if series.thin else "━"
+
+
 def legend_entries(canvas: Canvas, chart: Chart) -> list[list[Span]]:
     """Lines come first, each named in its own colour."""
     return [
-        [("⋮" if series.dots else marker or ("┄" if series.thin else "━"), ink), (f" {series.label}", ink)]
+        [(marker or swatch(series), ink), (f" {series.label}", ink)]
         for series, marker, ink in sorted(styled(canvas, chart), key=lambda one: one.series.dots)
         if series.label
     ]
@@ -120,12 +126,13 @@ def draw_curves(plot: Plot, chart: Chart) -> None:
         if series.band:
             plot.band(series.x, *series.band, ink)
     in_view = [(label, y) for label, y in chart.references if abs(plot.y_axis.place(y) - 0.5) <= 0.5 + 1e-9]
-    references = [(label, plot.row_of(y)) for label, y in sorted(in_view, key=lambda line: -line[1])]
+    in_view.sort(key=lambda line: -line[1])
+    references = [(label, plot.row_of(y)) for label, y in in_view]
     for series, _, ink in every:
         if series.dots:
-            plot.curve(series, ink)
-    for _, row in references:
-        plot.dashes(row)
+            plot.curve(series, ink, solid=series.heavy)
+    for _, height in in_view:
+        plot.dashes(height)
     for index, (series, _, ink) in enumerate(lines):
         # Without colour, a second line is told from the first by being dotted.
         solid = len(lines) <= MOST_SOLID and (ink.fore is not None or index == 0)
@@ -139,5 +146,6 @@ def draw_curves(plot: Plot, chart: Chart) -> None:
     edges = [-1, *(row for _, row in references), plot.canvas.height]
     for (label, row), above, below in zip(references, edges, edges[2:], strict=False):
         plot.name_reference(label, row, range(min(row, above + 1), max(row + 1, below)))
+    plot.name_off_scale()
     for label, x in reversed(chart.marks):  # the latest has first pick of the room for its name
         plot.mark(label, x)

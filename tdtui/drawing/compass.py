@@ -5,7 +5,7 @@ from dataclasses import replace
 from tdtui.drawing.boards import Board
 from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.numbers import short
-from tdtui.drawing.palette import PLAIN, Ink, Palette
+from tdtui.drawing.palette import Ink, Palette
 from tdtui.drawing.table_view import BEYOND, UNTRIED, TableView
 from tdtui.worlds.grid import MOVES
 from tdtui.worlds.world import NONE, World
@@ -37,7 +37,7 @@ def draw_compasses(board: Board, shown: TableView) -> None:
             shown.terrain(replace(board, canvas=box, width=width, height=height), cell._replace(x=0, y=0))
         if cell.state == shown.cursor != NONE:
             for x, y, corner in ((0, 0, "┏"), (width - 1, 0, "┓"), (0, height - 1, "┗"), (width - 1, height - 1, "┛")):
-                box.put(x, y, corner, PLAIN.lit)
+                box.put(x, y, corner, box.palette.cursor)
 
 
 def cell_ink(palette: Palette, shown: TableView, state: int) -> Ink:

@@ -6,19 +6,38 @@ points right or back to its own state, and below if it points left.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from enum import IntEnum
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
 from rich.cells import cell_len
 
+from tdtui.drawing.blocks import LARGE_WIDTH, large_text
 from tdtui.drawing.edges import Edge, graph_of
 from tdtui.worlds.world import NONE, World
 
 LOWEST_BOX, TALLEST_BOX = 3, 11
 VALUE_WIDTH = 5
-# How much of the labels to keep, and the most of a state's name, from the best to the least that is worth drawing.
-BREVITIES = ((False, 20), (False, 9), (True, 9), (True, 7), (True, 6), (True, 5))
+LARGE_BOX = LARGE_WIDTH + 4, 9  # the least beside which rewards may be in large digits too
+SHORT_ACTION = 5
+
+
+class Labels(IntEnum):
+    """How much the edges say, from least to most."""
+
+    REWARDS = 0
+    SHORT_ACTIONS = 1
+    EVERYTHING = 2
+    IN_WORDS = 3  # a count is spelled out, since ×2 can be read as a factor
+    LARGE = 4
+
+
+# Each with the most of a state's name, from the best to the least that is worth drawing.
+BREVITIES = (
+    (Labels.LARGE, 20), (Labels.IN_WORDS, 20), (Labels.EVERYTHING, 20), (Labels.EVERYTHING, 9),
+    (Labels.SHORT_ACTIONS, 9), *((Labels.REWARDS, longest) for longest in (9, 7, 6, 5)),
+)  # fmt: skip
 
 
 class Arc(NamedTuple):
@@ -38,16 +57,24 @@ class DiagramPlan(NamedTuple):
     straight: list[Edge]
     arcs: list[Arc]
     lane_pitch: int
-    brief: bool
+    labels: Labels
     longest_name: int
 
 
-def label_parts(edge: Edge, brief: bool) -> tuple[str, str, str]:
-    return ("", edge.reward, "") if brief else (edge.action, edge.reward, edge.chance)
+def label_parts(edge: Edge, labels: Labels) -> tuple[str, str, str]:
+    """The action, the reward, and the chance or the count."""
+    if labels < Labels.EVERYTHING:
+        is_kept = labels is Labels.SHORT_ACTIONS and cell_len(edge.action) <= SHORT_ACTION
+        return edge.action if is_kept else "", edge.reward, ""
+    spelled = labels >= Labels.IN_WORDS and edge.chance.startswith("×")
+    return edge.action, edge.reward, f"({edge.chance[1:]} times)" if spelled else edge.chance
 
 
-def label_width(edge: Edge, brief: bool) -> int:
-    return cell_len(" ".join(filter(None, label_parts(edge, brief))))
+def label_width(edge: Edge, labels: Labels) -> int:
+    action, reward, chance = label_parts(edge, labels)
+    return cell_len(
+        " ".join(filter(None, (action, large_text(reward)[0] if labels is Labels.LARGE else reward, chance)))
+    )
 
 
 def split_edges(states: Sequence[int], edges: Sequence[Edge]) -> tuple[list[Edge], list[Edge]]:
@@ -59,13 +86,14 @@ def split_edges(states: Sequence[int], edges: Sequence[Edge]) -> tuple[list[Edge
     return list(straight.values()), [edge for edge in edges if edge not in straight.values()]
 
 
-def gap_needed(states: Sequence[int], index: int, straight: Sequence[Edge], brief: bool) -> int:
+def gap_needed(states: Sequence[int], index: int, straight: Sequence[Edge], labels: Labels) -> int:
     """After the box at `index`. A lone arrow has its action above it and its reward below."""
     between = [edge for edge in straight if {edge.source, edge.target} == set(states[index : index + 2])]
     if len(between) == 1:
-        action, *rest = label_parts(between[0], brief)
-        return 2 + max(2, cell_len(action) + bool(action), cell_len(" ".join(filter(None, rest))))
-    return 2 + max((label_width(edge, brief) + 1 for edge in between), default=0)
+        action = label_parts(between[0], labels)[0]
+        above = cell_len(action) + bool(action) - 2 * (labels is Labels.SHORT_ACTIONS)  # which may touch the boxes
+        return 2 + max(2, above, label_width(between[0]._replace(action=""), labels))
+    return 2 + max((label_width(edge, labels) + 1 for edge in between), default=0)
 
 
 def ports(states: Sequence[int], arcs: Sequence[Edge]) -> dict[tuple[int, bool], list[tuple[Edge, bool]]]:
@@ -92,7 +120,7 @@ def least_widths(world: World, states: Sequence[int], arcs: Sequence[Edge], long
     return widths
 
 
-def placed_arcs(boxes: dict[int, range], edges: Sequence[Edge], brief: bool, width: int) -> list[Arc]:
+def placed_arcs(boxes: dict[int, range], edges: Sequence[Edge], labels: Labels, width: int) -> list[Arc]:
     """Each takes the innermost lane in which it and its label are clear of the others."""
     states, columns = list(boxes), {}
     above = {edge: states.index(edge.target) >= states.index(edge.source) for edge in edges}
@@ -103,7 +131,7 @@ def placed_arcs(boxes: dict[int, range], edges: Sequence[Edge], brief: bool, wid
     arcs: list[Arc] = []
     taken: list[tuple[bool, int, int, int]] = []  # the side, the lane, and the first and last columns
     for edge in sorted(edges, key=lambda edge: abs(columns[edge, True] - columns[edge, False])):
-        start, end, size = columns[edge, True], columns[edge, False], label_width(edge, brief) + 3
+        start, end, size = columns[edge, True], columns[edge, False], label_width(edge, labels) + 3
         left, right = sorted((start, end))
         others = [x for (other, _), x in columns.items() if other != edge and above[other] == above[edge]]
         label_at, raised = place_label(left, right, size, others, width)
@@ -131,12 +159,14 @@ def lane_counts(arcs: Sequence[Arc]) -> list[int]:
     return [max((arc.label_lane + 1 for arc in arcs if arc.above == above), default=0) for above in (True, False)]
 
 
-def attempt(world: World, width: int, height: int, only_from: int, brief: bool, longest: int) -> DiagramPlan | None:
+def attempt(world: World, width: int, height: int, only_from: int, labels: Labels, longest: int) -> DiagramPlan | None:
     graph = graph_of(world)
     assert graph
     states, (straight, arcs) = graph.states, split_edges(*graph)
-    gaps = [gap_needed(states, index, straight, brief) for index in range(len(states) - 1)]
-    both_ways = len({frozenset(edge[:2]) for edge in straight}) < len(straight)
+    both_ways, large = len({frozenset(edge[:2]) for edge in straight}) < len(straight), labels is Labels.LARGE
+    if large and (both_ways or not all(large_text(edge.reward) for edge in graph.edges)):
+        return None
+    gaps = [gap_needed(states, index, straight, labels) for index in range(len(states) - 1)]
     if only_from != NONE:
         straight, arcs = ([edge for edge in edges if edge.source == only_from] for edges in (straight, arcs))
     widths = least_widths(world, states, arcs, longest)
@@ -155,23 +185,25 @@ def attempt(world: World, width: int, height: int, only_from: int, brief: bool, 
     lefts = accumulate(steps, initial=(width - sum(steps) - widths[-1]) // 2)
     boxes = {state: range(left, left + size) for state, left, size in zip(states, lefts, widths, strict=True)}
 
-    placed = placed_arcs(boxes, arcs, brief, width)
+    placed = placed_arcs(boxes, arcs, labels, width)
     lanes = lane_counts(placed)
-    pitch = 2 if height >= 2 * sum(lanes) + 9 else 1
-    above, below = (2 + pitch * (count - 1) if count else 0 for count in lanes)
-    box_height = min(height - above - below, TALLEST_BOX, max(5, max(widths) // 2))
-    if box_height < LOWEST_BOX + both_ways:
+    pitch = 4 if large else 2 if height >= 2 * sum(lanes) + 9 else 1
+    above, below = (2 + 2 * large + pitch * (count - 1) if count else 0 for count in lanes)
+    box_height = min(height - above - below, TALLEST_BOX, max(7 if max(widths) >= 11 else 5, max(widths) // 2))
+    if box_height < LOWEST_BOX + both_ways or (large and (max(widths) < LARGE_BOX[0] or box_height < LARGE_BOX[1])):
         return None
     top = above + (height - above - below - box_height) // 2
-    return DiagramPlan(boxes, top, box_height, straight, placed, pitch, brief, longest)
+    return DiagramPlan(boxes, top, box_height, straight, placed, pitch, labels, longest)
 
 
 @lru_cache(maxsize=64)
-def plan_diagram(world: World, width: int, height: int, only_from: int = NONE) -> DiagramPlan | None:
-    """With every edge, or with those of one state. None if it does not fit."""
+def plan_diagram(
+    world: World, width: int, height: int, only_from: int = NONE, blocks: bool = True
+) -> DiagramPlan | None:
+    """With every edge, or with those of one state. None if it does not fit. Large digits need `blocks`."""
     if not graph_of(world):
         return None
-    plans = (attempt(world, width, height, only_from, *brevity) for brevity in BREVITIES)
+    plans = (attempt(world, width, height, only_from, *brevity) for brevity in BREVITIES[0 if blocks else 1 :])
     return next(filter(None, plans), None)
 
 
@@ -182,10 +214,10 @@ def diagram_sizes(world: World) -> list[tuple[int, int]]:
     def sizes() -> Iterator[tuple[int, int]]:
         if graph := graph_of(world):
             straight, arcs = split_edges(*graph)
-            for brief, longest in (BREVITIES[0], BREVITIES[-1]):
-                gaps = (gap_needed(graph.states, index, straight, brief) for index in range(len(graph.states) - 1))
+            for labels, longest in ((Labels.EVERYTHING, 20), BREVITIES[-1]):
+                gaps = (gap_needed(graph.states, index, straight, labels) for index in range(len(graph.states) - 1))
                 width = max(24, sum(least_widths(world, graph.states, arcs, longest)) + sum(gaps))
-                plan = attempt(world, width, 1000, NONE, brief, longest)
+                plan = attempt(world, width, 1000, NONE, labels, longest)
                 assert plan
                 yield width, LOWEST_BOX + 1 + sum(count + 1 for count in lane_counts(plan.arcs) if count)
 

@@ -1,7 +1,8 @@
 """A small world as states in an order and labelled edges between them, ready for a diagram."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from tdtui.drawing.numbers import number
@@ -49,7 +50,26 @@ def graph_of(world: World) -> Graph | None:
             links[source, outcomes.next_state.item(index)][kind] += weight
     edges = tuple(edge for ends, weights in links.items() for edge in edges_between(world, *ends, weights))
     states = in_order(world, edges)
-    return Graph(states, edges) if len(states) <= MOST_STATES else None
+    return Graph(states, straight_on_first(world, states, edges)) if len(states) <= MOST_STATES else None
+
+
+def straight_on_first(world: World, states: tuple[int, ...], edges: tuple[Edge, ...]) -> tuple[Edge, ...]:
+    """The eye follows a straight line through a state that has several ways in, so it should be one that happened."""
+    if not world.recording:
+        return edges
+    pairs, outcomes = world.recording.pair.tolist(), world.outcomes
+    neighbours = set(pairwise(states))
+    straight_on = Counter(
+        (pair, outcomes.next_state.item(row), outcomes.reward.item(row))
+        for row, (before, pair) in enumerate(pairwise(pairs), 1)
+        if not world.recording.last[row - 1] and (world.pair_state[before], world.pair_state[pair]) in neighbours
+    )
+
+    def times(edge: Edge) -> int:
+        ways_in = {other.source for other in edges if other.target == edge.source}
+        return sum(count for step, count in straight_on.items() if edge.was_taken(*step)) if len(ways_in) > 1 else 0
+
+    return tuple(sorted(edges, key=times, reverse=True))
 
 
 def edges_between(world: World, source: int, target: int, weights: dict[tuple[int, float, float], float]) -> list[Edge]:

@@ -17,30 +17,33 @@ def draw_forecasts(canvas: Canvas, shown: TableView, rows: range, first: Floats,
     totals = np.concatenate([began, by_td, by_mc])
     low, span = float(totals.min()), float(np.ptp(totals)) or 1
     names = min(canvas.width // 3, max(canvas.measure(world.states[state]) for state in states)) + 1
-    lane = (canvas.width - names - 6) // 2
+    left = names + (6 if canvas.width - names >= 44 else 0)  # with room, the first forecast is a number too
+    lane = (canvas.width - left - 6) // 2
     pitch = max(1, min(3, (canvas.height - 2) // len(states)))
     canvas = canvas.centre(canvas.width, 2 + pitch * len(states))
-    canvas.write(names, 0, "total", palette.faint)
+    canvas.part(0, 0, left - 1).write_right(0, "first" if left > names else "", palette.muted)
+    canvas.write_right(0, "now", palette.muted)
     for index, (title, brief) in enumerate([("TD: to the next forecast", "TD"), ("MC: to the outcome", "MC")]):
-        heading = canvas.part(names + 6 + index * lane, 0, lane - 1)
+        heading = canvas.part(left + index * lane, 0, lane - 1)
         heading.write_centred(0, heading.first_fitting([title, f"{brief} correction", brief]), palette.series[index])
     focus = states.index(shown.focus) if shown.focus in states else 0
     for y, stage in enumerate(shown.viewport.window("stages", len(states), (canvas.height - 2) // pitch, focus)):
         state, line = states[stage], canvas.part(0, 1 + y * pitch + pitch // 2, height=1)
         line.part(0, 0, names - 1).write(0, 0, world.states[state], PLAIN.lit if state == shown.cursor else PLAIN)
         total_ink = shown.lit[state].lit if state in shown.lit else PLAIN
-        line.part(names, 0, 5).write_right(0, short(now[stage], 5), total_ink)
+        line.part(names, 0, left - names - 1).write_right(0, short(began[stage], 5))
+        line.write_right(0, short(now[stage], 5), total_ink)
         for index, target in enumerate((by_td[stage], by_mc[stage])):
-            track, ink = line.part(names + 7 + index * lane, 0, lane - 6), palette.series[index]
+            track, ink = line.part(left + 1 + index * lane, 0, lane - 6), palette.series[index]
             start, end = (round((total - low) / span * (track.width - 1)) for total in (began[stage], target))
             track.fill("·", palette.faint)
             track.put(min(start, end), 0, "━" * abs(end - start), ink)
             track.put(end, 0, "▶" if end > start else "◀", ink)
             track.put(start, 0, "○", PLAIN)
-            line.write(names + 2 + (index + 1) * lane, 0, short(target, 4), ink)
+            line.write(left - 4 + (index + 1) * lane, 0, short(target, 4), ink)
         shown.pick_on_click(line, state)
-    legend = ["total = so far + V now   ○ first forecast", "total = so far + V"]
-    canvas.write_centred(canvas.height - 1, canvas.first_fitting(legend), palette.faint)
+    legend = ["a forecast is the reward so far + V   ○ the first", "so far + V   ○ first forecast"]
+    canvas.write_centred(canvas.height - 1, canvas.first_fitting(legend), palette.muted)
 
 
 def corrections(world: World, rows: range, values: Floats, gamma: float) -> tuple[list[int], Floats, Floats, Floats]:

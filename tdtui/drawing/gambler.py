@@ -39,5 +39,5 @@ def draw_stakes(canvas: Canvas, shown: TableView) -> None:
         capital, tied = world.pair_state.astype(float), marked & ~smallest
         series.append(Series("smallest best", capital[smallest], stakes[smallest], ink=canvas.palette.orange))
         if tied.any():
-            series.append(Series("ties", capital[tied], stakes[tied], dots=True, ink=canvas.palette.muted))
+            series.append(Series("ties", capital[tied], stakes[tied], dots=True, ink=canvas.palette.blue, heavy=True))
     draw_by_capital(canvas, shown, series, "stake", (0, float(stakes.max())))

@@ -221,10 +221,13 @@ def paint_entry(board: Board, cell: Cell, shown: TableView, action: int, numbers
     numbered = known and board.width >= NUMBERS_FROM
     number_wins = numbers_first or board.width >= ARROW_AND_NUMBER
     named_in_working = numbered and entry in shown.lit_values
+    is_tie = arrows in TIES.values()
+    if is_tie and not palette.ascii_only:  # each arrow is plainer than one mark for them all, if there is room
+        arrows = shown.arrows(cell.state, board.width - (4 if board.height == 1 else 0))
     if named_in_working:  # so that the number which is lit is the one in the equation
         name, value = shown.lit_values[entry]
-        arrows = glyph_of(name)
-    if arrows in TIES.values() and not shown.table.item(entry):  # nothing is learned here yet
+        arrows, is_tie = glyph_of(name), False
+    if is_tie and not shown.table.item(entry):  # nothing is learned here yet
         ink = palette.quiet(ink)
         arrows = "" if numbered and number_wins else arrows
     if arrows and board.height == 1 and not number_wins:
@@ -256,6 +259,8 @@ def number_text(board: Board, value: float, arrows: str, named_in_working: bool)
         beside = beside or arrows
     gap = 0 if named_in_working else 2 if board.width > 6 and not beside else 1
     room = min(6, board.width - len(beside) - gap)
+    if beside.endswith(" ") and room == 5 and 0 < value < 1:  # or it would be as near to the next cell's arrow
+        room = 4
     numbers = (short(value, width) for width in (room, room + 1))  # one that needs the gap beside it takes that too
     return beside + next((number for number in numbers if "#" not in number), BEYOND)
 

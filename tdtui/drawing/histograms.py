@@ -17,7 +17,7 @@ TALLEST = 24  # rows, for one histogram
 
 class Histogram(NamedTuple):
     label: str
-    shares: Floats  # of the runs in each bin; the first bin and the last are centred on the limits
+    shares: Floats  # of the runs, by bin; the first and last are centred on the limits, and take all beyond them
     mean: float
     ink: Ink
 
@@ -53,6 +53,10 @@ def draw_histograms(canvas: Canvas, histograms: Sequence[Histogram], limits: Ran
         canvas.put(x, top + height, "▲", histogram.ink.strong)
         canvas.write(x + 1 if x + len(words) < canvas.width else x - len(words), top + height, words, histogram.ink)
     for tick, label in zip(axis.ticks, axis.labels, strict=True):
+        if tick == limits[1] and any(one.shares[-1] for one in histograms):
+            label = f"≥{label}"
+        elif tick == limits[0] and any(one.shares[0] for one in histograms):
+            label = f"≤{label}"
         canvas.write(max(0, column(tick) - len(label) // 2), canvas.height - 1, label, palette.muted)
 
 

@@ -11,12 +11,13 @@ from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.lines import direction, draw_head, draw_line
 from tdtui.drawing.numbers import signed
 from tdtui.drawing.palette import BoardInks, Ink
-from tdtui.drawing.routes import draw_route, likely_route
+from tdtui.drawing.routes import Move, draw_route, likely_route
 from tdtui.drawing.table_view import UNTRIED, TableView
 from tdtui.worlds.grid import MOVES, Grid, Tile
 from tdtui.worlds.world import NONE
 
 TALLEST_CELL = 7
+LOOPS, UNDECIDED = "↻", "?"
 
 
 @dataclass(frozen=True)
@@ -76,11 +77,37 @@ def draw_map(canvas: Canvas, shown: TableView, episode: Episode, learner: Ink | 
             board.paint(cell, " ", "✕", palette.board.fall)
         elif cell.state == shown.agent != NONE:
             symbol = ("◆" if episode.explored else "●") + episode.heading
-            paint_disc(board, cell, symbol, palette.explorer if episode.explored else palette.agent)
+            paint_agent(board, cell, world.grid, symbol, palette.explorer if episode.explored else palette.agent)
         shown.mark_cursor(board, cell)
+    if route:
+        mark_route_end(board, shown, route)
     if wind_rows:
         below = canvas.part(board.canvas.left - canvas.left, board.canvas.top - canvas.top + board.canvas.height)
         draw_wind(below, board, world.grid)
+
+
+def mark_route_end(board: Board, shown: TableView, route: list[Move]) -> None:
+    """Where it comes back on itself, or stops at a tie. Either would otherwise look like a dead end."""
+    last, inks = route[-1], board.canvas.palette.board
+    loops = last.landing in {move.state for move in route}
+    state = last.state if loops else last.landing
+    if not (centre := board.centre_of(state)):
+        return
+    x, y = centre
+    if loops and board.width >= 6 and board.height >= 3:
+        board.canvas.put(x - 2, y + 1, f"{LOOPS} loop", inks.loop)
+    elif state == shown.agent:
+        return
+    elif loops:
+        board.canvas.put(x + 1, y, LOOPS, inks.loop)
+    elif shown.world.reachable.item(state) and sum(map(shown.is_greedy, shown.world.pairs(state))) > 1:
+        board.canvas.put(x, y, UNDECIDED, inks.loop)
+
+
+def paint_agent(board: Board, cell: Cell, grid: Grid, symbol: str, ink: Ink) -> None:
+    """The start and the goal keep their letters under it."""
+    letter = {"start": "S", "goal": "G"}.get(grid.tile(cell.row, cell.column).kind, "")
+    paint_disc(board, cell, letter + symbol if len(letter + symbol) <= board.width else symbol, ink)
 
 
 def marked_cells(board: Board, grid: Grid, states: Iterable[int]) -> list[Cell]:
@@ -108,6 +135,8 @@ def paint_tile(board: Board, cell: Cell, shown: TableView, special_floor: Ink | 
         board.paint(cell, inks.wall.fill, "", inks.wall.ink)
     elif kind == "cliff":
         board.paint(cell, "≈", "", inks.hazard)
+        if tile.reward and board.width >= 6 and board.height >= 3:
+            board.write(cell, signed(tile.reward, board.width - 2), inks.hole)
     elif kind == "hole" and tile.reward and board.height < 5:  # its reward would stick out of a disc
         board.paint(cell, " " if board.canvas.palette.rich else "≈", "", inks.hazard)
     elif kind == "hole":

@@ -51,8 +51,8 @@ def style_of(ink: Ink) -> Style:
 # Each ramp as truecolor stops, and as colours picked from the xterm cube: reducing the stops would scramble them.
 # fmt: off
 RAMPS = {
-    "values": (("#20205a", "#27508f", "#1f8a9c", "#4fbf9a", "#b5e3a0", "#f7f5c6"),
-               (17, 24, 25, 31, 37, 73, 79, 115, 151, 193, 230)),
+    "values": (("#20205a", "#27508f", "#1f8a9c", "#4fbf9a", "#b5e3a0", "#f2ee7e"),
+               (17, 24, 25, 31, 37, 73, 79, 115, 151, 193, 228)),
     "traces": (("#5b2380", "#9a2c9a", "#d84c94", "#f58a6e", "#ffe3a3"), (54, 91, 127, 163, 169, 205, 211, 217, 223)),
     "signed": (("#b34700", "#f0a050", "#e4e4e4", "#6fb0ea", "#1456b8"), (130, 172, 215, 223, 254, 153, 111, 32, 25)),
 }
@@ -63,7 +63,7 @@ TRUECOLOR_LEVELS = 25
 HUES = {
     "blue": (33, "bright_blue"),
     "orange": (172, "yellow"),
-    "teal": (37, "cyan"),
+    "teal": (36, "cyan"),
     "pink": (169, "magenta"),
     "violet": (99, "bright_magenta"),
     "olive": (106, "green"),
@@ -91,6 +91,8 @@ class BoardInks:
     teleport: Ink
     destination: Ink  # the mark on the cell that a teleport leads to
     fall: Ink
+    loop: Ink  # where a route comes back on itself, or stops at a tie
+    planned: Ink
     letter: Ink
 
     def floor(self, row: int, column: int, wind: int = 0) -> Ink:
@@ -110,6 +112,7 @@ class Palette:
         self.series = (self.blue, self.orange, self.teal, self.pink, self.violet, self.olive)
         self.agent = Ink("color(16)", "color(220)", bold=True) if self.rich else self.orange.lit
         self.explorer = Ink("color(16)", "color(213)", bold=True) if self.rich else self.pink.lit
+        self.cursor = Ink("color(231)", "color(161)", bold=True) if self.rich else PLAIN.lit  # on a cell of any shade
         self.ramps = {
             "values": self._ramp("values", self.teal),
             "traces": self._ramp("traces", self.pink),
@@ -139,6 +142,8 @@ class Palette:
             teleport=tile(141, 16).strong,
             destination=Ink("color(141)"),
             fall=Ink("color(16)", "color(208)", bold=True),
+            loop=tile(231, 16).strong,
+            planned=Ink("color(183)", bold=True),
             letter=Ink("color(231)", bold=True),
         )
 
@@ -156,6 +161,8 @@ class Palette:
             teleport=self.violet.lit,
             destination=self.violet,
             fall=self.orange.lit,
+            loop=PLAIN.lit,
+            planned=self.violet,
             letter=self.teal.strong,
         )
 
@@ -219,9 +226,9 @@ def lightness(colour: str) -> float:
 def faded(fore: str, back: str, depth: Depth) -> Ink:
     if depth == "256":
         greys = (239, 235) if lightness(fore) < lightness(back) else (248, 253)
-        is_mid_tone = 0.08 < lightness(back) < 0.35  # so the fainter grey would be lost on it
+        is_mid_tone = 0.08 < lightness(back) < 0.65  # so the fainter grey would be lost on it
         return Ink(f"color({greys[is_mid_tone]})", back)
-    return Ink(blend_rgb(Color.parse(fore).get_truecolor(), Color.parse(back).get_truecolor(), 0.42).hex, back)
+    return Ink(blend_rgb(Color.parse(fore).get_truecolor(), Color.parse(back).get_truecolor(), 0.3).hex, back)
 
 
 def on(back: str) -> Shade:

@@ -13,6 +13,7 @@ from tdtui.drawing.palette import Ink
 from tdtui.drawing.series import Series
 from tdtui.worlds.world import Flags, Floats, Ints
 
+OFF_SCALE = "off scale"
 MARKER_GAP = 12  # cells between one line's markers
 # For each set of quarters, how many more of them are in the upper half of the cell than in the lower.
 HEIGHTS = [(code & 3).bit_count() - (code >> 2).bit_count() for code in range(16)]
@@ -26,6 +27,8 @@ class Plot:
         self.split = np.zeros(self.lines.shape, dtype=bool)  # the cells that two of those share
         self.banded = np.zeros(self.lines.shape, dtype=bool)
         self.marked: set[tuple[int, int]] = set()
+        self.references: list[float] = []  # the heights of the dashed lines
+        self.off_scale: dict[int, set[int]] = {}  # for the top and bottom rows, the columns that have arrows
 
     def row_of(self, value: float) -> int:
         return int(dot_at(1 - self.y_axis.place(value), self.canvas.height))
@@ -60,9 +63,11 @@ class Plot:
         self._paint(inside & self.banded, glyph, blank, palette.muted)
         self.banded |= inside
 
-    def dashes(self, row: int) -> None:
+    def dashes(self, height: float) -> None:
         palette, cells = self.canvas.palette, np.zeros(self.lines.shape, dtype=bool)
-        cells[row, :: 2 if palette.ascii_only else 1] = True
+        if self.row_of(height) not in map(self.row_of, self.references):  # a row can stand for only one
+            self.references.append(height)
+        cells[self.row_of(height), :: 2 if palette.ascii_only else 1] = True
         self._paint(cells, "-" if palette.ascii_only else "╌", np.zeros_like(self.lines), palette.muted)
 
     def curve(self, series: Series, ink: Ink, solid: bool = False, turn: tuple[int, int] = (1, 2)) -> None:
@@ -76,6 +81,7 @@ class Plot:
             return
         beyond = np.abs(depth - 0.5) > 0.5 + 1e-9
         y = np.where(beyond, np.floor(depth * dots_down).astype(int), dot_at(depth, dots_down))
+        y = self._on_true_sides(y, depth)
         across, down = (x, y) if series.dots else joined(x, y, linked)
         inside = (down >= 0) & (down < dots_down)
         cells = patterns(across[inside], down[inside], canvas.width, canvas.height)
@@ -94,14 +100,39 @@ class Plot:
         for row, arrow, past in ((0, "↑", depth < 0.5), (canvas.height - 1, "↓", depth > 0.5)):
             for column in np.flatnonzero(np.bincount(x[beyond & past] // ACROSS)).tolist():
                 self.canvas.put(column, row, arrow, ink)
+                if not series.dots:
+                    self.off_scale.setdefault(row, set()).add(column)
+
+    def _on_true_sides(self, y: Ints, depth: Floats) -> Ints:
+        """Dashes are drawn mid-row, whatever their height within it. Each point must still be on its own side."""
+        for height in self.references:
+            past = depth - (1 - self.y_axis.place(height))
+            below = np.where(np.abs(past) < 1e-9, past.sum() >= 0, past > 0)  # one on the line goes with the rest
+            middle = self.row_of(height) * DOWN + DOWN // 2
+            y = np.where(below, np.maximum(y, middle), np.minimum(y, middle - 1))
+        return y
+
+    def name_off_scale(self) -> None:
+        """Next to a stretch of arrows that is long enough to puzzle."""
+        for row, columns in self.off_scale.items():
+            if len(columns) >= len(OFF_SCALE):
+                places = [(left, row - 1 if row else 1) for left in sorted(columns)]
+                self._write_clear(places, OFF_SCALE, self.canvas.palette.muted)
 
     def _fill(self, cells: NDArray[np.uint8], ink: Ink, turn: tuple[int, int]) -> None:
-        """A cell that two solid lines share is split between them, with the higher on top. A third takes turns."""
+        """A cell that two solid lines share is split between them, with the higher on top. A third takes turns.
+
+        So do two on one side of a dashed line, since one half of their cell is on the other side.
+        """
         canvas, shared = self.canvas, (cells > 0) & (self.solid > 0)
+        dashed = set(map(self.row_of, self.references))
         for row, column in np.argwhere(shared).tolist():
             other = canvas.inks[canvas.top + row][canvas.left + column].fore
             higher = HEIGHTS[cells[row, column]] > HEIGHTS[self.solid[row, column]]
-            if not self.split[row, column] or column // 2 % turn[1] == turn[0]:
+            its_turn, both = column // 2 % turn[1] == turn[0], cells[row, column] | self.solid[row, column]
+            if row in dashed and not (both & 3 and both >> 2):
+                canvas.put(column, row, QUADRANTS[both], ink if its_turn else Ink(other))
+            elif its_turn or not self.split[row, column]:
                 canvas.put(column, row, "▀", Ink(ink.fore, other) if higher else Ink(other, ink.fore))
         self._paint((cells > 0) & ~shared, QUADRANTS, cells, ink)
         self.solid |= cells

@@ -20,6 +20,7 @@ class Series:
     dots: bool = False  # faint points, not joined
     ink: Ink | None = None
     thin: bool = False  # a guide to the eye, such as a bound or the exact answer
+    heavy: bool = False  # points that matter as much as the lines
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """A table of values as it is to be shown, with whatever is being pointed at."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,7 +11,7 @@ import numpy as np
 from tdtui.drawing.boards import Board, Cell, StateGrid, Viewport
 from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.looks import Looks, has_looks, marked_actions, terrain_looks
-from tdtui.drawing.palette import PLAIN, Ink, Palette, Shade
+from tdtui.drawing.palette import Ink, Palette, Shade
 from tdtui.drawing.scale import Scale
 from tdtui.solvers import bellman
 from tdtui.worlds.world import NONE, Flags, Floats, Ints, World
@@ -26,6 +27,20 @@ UNTRIED, BEYOND = "·", "!"
 
 def glyph_of(action: str) -> str:
     return "◇" if action == "exit" else ARROWS.get(action, action[:1].upper())
+
+
+def drawn_text(canvas: Canvas) -> str:
+    rows = canvas.chars[canvas.top : canvas.top + canvas.height]
+    return " ".join("".join(row[canvas.left : canvas.left + canvas.width]) for row in rows)
+
+
+def tie_key(canvas: Canvas) -> str:
+    """What one of the marks of a tie that are on a map means; nothing if it has none."""
+    if canvas.palette.ascii_only:
+        return ""
+    text = drawn_text(canvas)
+    drawn = (f"{glyph} is a tie of {arrows}" for arrows, glyph in TIES.items() if glyph != "+" and glyph in text)
+    return next(drawn, "+ all tie" if re.search(r"\+(?![\d.])", text) else "")
 
 
 class Part(NamedTuple):
@@ -100,7 +115,9 @@ class TableView:
     def shade(self, palette: Palette, entry: int) -> tuple[Shade, str]:
         """An entry's shade, and the mark to put on it where the shade does not tell the whole story."""
         if not self.has_value(entry):
-            return Shade(" ", palette.faint), UNTRIED
+            # Among blackjack's cells a blank one would pass for the ramp's end: the top on white, the foot on black.
+            is_grey = palette.rich and self.world.picture == "blackjack"
+            return Shade(" ", Ink("color(16)", "color(244)") if is_grey else palette.faint), UNTRIED
         return self.scale.shade_at(palette, self.levels(palette).item(entry)), BEYOND if self.beyond.item(entry) else ""
 
     def levels(self, palette: Palette) -> Ints:
@@ -165,10 +182,11 @@ class TableView:
 
     def mark_cursor(self, board: Board, cell: Cell) -> None:
         if cell.state == self.cursor != NONE:
-            y, ink = board.middle(cell)[1], PLAIN.lit
+            y, ink = board.middle(cell)[1], board.canvas.palette.cursor
             if board.width < 3:
-                under = board.canvas.chars[board.canvas.top + y][board.canvas.left + cell.x]
-                board.canvas.put(cell.x, y, "□" if under in " ░▒▓█" else under, ink)
+                ((chars, _),) = board.canvas.patch(cell.x, y, board.width, 1)
+                under = "".join(chars)
+                board.canvas.put(cell.x, y, under if under.strip(" ░▒▓█") else "□".ljust(board.width), ink)
             else:
                 board.canvas.put(cell.x, y, "[", ink)
                 board.canvas.put(cell.x + board.width - 1, y, "]", ink)

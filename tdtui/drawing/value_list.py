@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tdtui.drawing.bars import draw_bar
+from tdtui.drawing.bars import draw_signed_bar, zero_column
+from tdtui.drawing.blocks import DIGIT_HEIGHT, large_digits, large_number
 from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.numbers import short
 from tdtui.drawing.palette import PLAIN
@@ -24,7 +25,8 @@ class Columns(NamedTuple):
     names: int
     actions: int
     exact: int
-    spaced: bool = False  # blank rows part them, so their bars can be thick
+    number: int = NUMBER_WIDTH
+    thick: int = 0  # the rows of a bar, where blank rows part the entries
 
     @property
     def numbers_at(self) -> int:
@@ -42,33 +44,79 @@ def draw_value_list(canvas: Canvas, shown: TableView) -> None:
     names = min(canvas.width // 3, max(canvas.measure(world.states[state]) for state in sample))
     actions = min(canvas.width // 4, max(map(canvas.measure, world.actions))) + 2 if shown.by_pair else 0
     least = 2 + names + actions + NUMBER_WIDTH * max(1, len(shown.parts))
-    headed = int(bool(shown.parts) and canvas.height > 1)
+    headed = int(canvas.height > 1 if shown.parts else canvas.height > 3 and shown.truth is not None)
     count = max(1, min(math.ceil(len(entries) / max(1, canvas.height - headed)), (canvas.width + 1) // (least + 1)))
     width = (canvas.width + 1) // count - 1
     columns = Columns(names, actions, NUMBER_WIDTH if shown.truth is not None and width >= least + NUMBER_WIDTH else 0)
-    if columns.exact and not headed:
-        headed = int(canvas.height > 3 or (canvas.height - 1) * count >= len(entries))
+    if not shown.parts:
+        headed = int(bool(columns.exact) and (canvas.height > 3 or (canvas.height - 1) * count >= len(entries)))
         columns = columns._replace(exact=columns.exact if headed else 0)  # a column with no heading would puzzle
 
     rows = min(canvas.height - headed, math.ceil(len(entries) / count))
-    pitch = 2 if 2 * rows + headed <= canvas.height else 1
-    columns = columns._replace(spaced=pitch > 1)
-    canvas = canvas.centre(canvas.width, pitch * (rows - 1) + 1 + headed)
-    scale = shown.scale | Scale.around(shown.table[entries])  # a bar has no mark for "off the scale"
-    for index, entry in enumerate(in_view(shown, entries, rows * count)):
+    footed = int(rows * count < len(entries) and rows > 2)
+    rows -= footed
+    if 2 * rows + headed <= canvas.height:
+        columns = enlarged(columns, canvas, shown, entries) or columns._replace(thick=1)
+    pitch = columns.thick + 1
+    canvas = canvas.centre(canvas.width, pitch * rows - bool(columns.thick) + headed + footed)
+    tables = np.array([table[entries] for table in (shown.table, *(part.table for part in shown.parts))])
+    scale = shown.scale | Scale.around(tables)  # a bar has no mark for "off the scale"
+    visible = in_view(shown, entries, rows * count)
+    for index, entry in enumerate(visible):
         across, down = divmod(index, rows)
         part = canvas.part(across * (width + 1), 0, width)
+        if not down:
+            draw_zero_lines(part.part(0, 0, height=part.height - footed), shown, columns, scale, headed)
         if headed and not down:
             draw_heading(part, shown, columns)
-        draw_row(part.part(0, headed + pitch * down, height=1), shown, entry, columns, scale, named=not down)
+        row = part.part(0, headed + pitch * down, height=max(1, columns.thick))
+        draw_row(row, shown, entry, columns, named=not down)
+        draw_bars(row, shown, entry, columns, scale)
+    if footed:
+        canvas.write(2, canvas.height - 1, f"… and {len(entries) - len(visible):,} more", canvas.palette.muted)
+
+
+def enlarged(columns: Columns, canvas: Canvas, shown: TableView, entries: list[int]) -> Columns | None:
+    """For numbers in large digits, if there is room for them all and for their bars."""
+    if shown.parts or (DIGIT_HEIGHT + 1) * len(entries) > canvas.height:
+        return None
+    numbers = [large_number(canvas, shown.table.item(entry)) for entry in entries]
+    large = columns._replace(number=2 + max([11, *(len(rows[0]) for rows in numbers if rows)]), thick=DIGIT_HEIGHT)
+    return large if all(numbers) and bar_lanes(canvas, shown, large) else None
+
+
+def bar_lanes(canvas: Canvas, shown: TableView, columns: Columns) -> list[Canvas]:
+    """The room for each table's bars. There is none if they would be too short."""
+    count = max(1, len(shown.parts))
+    left = columns.numbers_at + count * columns.number + columns.exact
+    width = (canvas.width - left + 1) // count
+    return [canvas.part(left + index * width, 0, width - 1) for index in range(count) if width > LEAST_BAR]
+
+
+def draw_zero_lines(canvas: Canvas, shown: TableView, columns: Columns, scale: Scale, headed: int) -> None:
+    titles = [part.title for part in shown.parts] or ["0"]
+    for lane, title in zip(bar_lanes(canvas, shown, columns), titles, strict=False):
+        zero = zero_column(lane.width, scale)
+        lane.part(zero, headed, 1).fill("│", canvas.palette.muted)
+        if headed:
+            lane.write(min(zero, lane.width - lane.measure(title)), 0, title, canvas.palette.muted)
+
+
+def draw_bars(row: Canvas, shown: TableView, entry: int, columns: Columns, scale: Scale) -> None:
+    palette, tables = row.palette, [part.table for part in shown.parts] or [shown.table]
+    for lane, table in zip(bar_lanes(row, shown, columns), tables, strict=False):
+        value = table.item(entry)
+        ink = palette.faint if not shown.has_value(entry) else palette.pink if value < 0 else palette.teal
+        draw_signed_bar(lane, value, scale, palette.signed_ink(value) if scale.ramp == "signed" else ink, columns.thick)
 
 
 def draw_heading(canvas: Canvas, shown: TableView, columns: Columns) -> None:
     titles = [part.title for part in shown.parts] or ["estimate"]
     if columns.exact:
         titles.append("exact")
-    for index, title in enumerate(titles, 1):
-        canvas.part(0, 0, columns.numbers_at + index * NUMBER_WIDTH - 1).write_right(0, title, canvas.palette.muted)
+    for index, title in enumerate(titles):
+        right = columns.numbers_at + columns.number + index * NUMBER_WIDTH - 1
+        canvas.part(0, 0, right).write_right(0, title, canvas.palette.muted)
 
 
 def in_view(shown: TableView, entries: list[int], room: int) -> Sequence[int]:
@@ -84,9 +132,10 @@ def in_view(shown: TableView, entries: list[int], room: int) -> Sequence[int]:
     return entries[window.start : window.stop]
 
 
-def draw_row(line: Canvas, shown: TableView, entry: int, columns: Columns, scale: Scale, named: bool) -> None:
-    world, palette, state = shown.world, line.palette, shown.state_of(entry)
-    shown.pick_on_click(line, state)
+def draw_row(row: Canvas, shown: TableView, entry: int, columns: Columns, named: bool) -> None:
+    world, palette, state = shown.world, row.palette, shown.state_of(entry)
+    line = row.part(0, row.height // 2, height=1)
+    shown.pick_on_click(row, state)
     if named or not shown.by_pair or entry == world.first_pair[state]:
         line.put(0, 0, "●" if state == shown.agent else " ", palette.orange)
         name_ink = PLAIN.lit if state == shown.cursor else PLAIN.strong
@@ -99,14 +148,14 @@ def draw_row(line: Canvas, shown: TableView, entry: int, columns: Columns, scale
     x, known = columns.numbers_at, shown.has_value(entry)
     for table, lit in [(part.table, part.lit) for part in shown.parts] or [(shown.table, shown.lit)]:
         ink = lit[entry].lit if entry in lit else PLAIN if known else palette.muted
-        line.part(x, 0, NUMBER_WIDTH - 1).write_right(0, short(table.item(entry), NUMBER_WIDTH - 2), ink)
-        x += NUMBER_WIDTH
+        if row.height == 1:
+            line.part(x, 0, NUMBER_WIDTH - 1).write_right(0, short(table.item(entry), NUMBER_WIDTH - 2), ink)
+        else:
+            for y, digits in enumerate(large_digits(table.item(entry))):
+                row.part(x, 0, columns.number - 1).write_right(y, digits, ink._replace(reverse=False))
+        x += columns.number
     if not known:
         line.put(x - 1, 0, UNTRIED, palette.faint)
     if columns.exact and shown.truth is not None:
         exact = short(shown.truth.item(entry), NUMBER_WIDTH - 2)
         line.part(x, 0, NUMBER_WIDTH - 1).write_right(0, exact, palette.muted)
-    bar, value = line.part(x + columns.exact, 0), shown.table.item(entry)
-    if bar.width >= LEAST_BAR:
-        ink = palette.signed_ink(value) if shown.scale.ramp == "signed" else palette.teal if known else palette.faint
-        draw_bar(bar, value, scale, ink, thick=columns.spaced)

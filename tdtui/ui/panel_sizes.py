@@ -146,6 +146,8 @@ def credit_sizes(world: World, many: bool, forward_view: bool) -> Iterator[Size]
     if world.grid:
         sizes = boards(world, TRACE_CELLS if many else ONE_TRACE_CELLS)
         yield from scrolling(world, 16) if many else [ONE_LINE]
+    elif many and world.picture == "blackjack":  # a hand has only a few visits
+        sizes = [Size(TITLED, 4, 14), Size(TITLED, 7, 22)]
     elif many:
         sizes = [Size(TITLED, 4, 14), Size(40, 5, 18), Size(26, 7, 22), Size(30, 11, 25)]
     else:

@@ -94,7 +94,8 @@ def test_a_recording_is_a_diagram_with_signed_rewards_counts_and_the_step_lit():
     world = load_world("ab")
     canvas = diagram_of(world, (50, 7), Transition(world.first_pair[world.index["B"]], world.index["end"], 1.0))
     text = canvas.text()
-    assert "+1 ×6" in text and "0 ×2" in text and text.count("0.750") == 2
+    assert "+1 (6 times)" in text and "0 (2 times)" in text and text.count("0.750") == 2
+    assert "+1 ×6" in diagram_of(world, (34, 7)).text()
     assert text.count("━▶") == 1 and text.index("━▶") > text.index("─▶")  # the second of the two straight arrows
 
 

@@ -30,7 +30,8 @@ PANELS: dict[Kind, Panel] = {
         "World",
         world.draw,
         "The agent ● (◆ after exploring), its lit path, a fall ✕, each state's greedy action, "
-        "and the greedy route as a line. Where actions tie, the arms of a mark such as ├ point to all of them.",
+        "and the greedy route as a line (↻ where it loops, ? where it stops at a tie). "
+        "Where actions tie, the arms of a mark such as ├ point to all of them.",
     ),
     "model": Panel(
         "Model",

@@ -10,7 +10,7 @@ from tdtui.ui.view import View
 from tdtui.worlds.world import NONE, World
 
 LARGE_TABLE = (42, 5)
-WHOLE_HAND, DOUBLED = (80, 7), (120, 13)  # the room for every total of a hand, and for digits of twice the size
+WHOLE_HAND, DOUBLED = (76, 3), (120, 13)  # the room for every total of a hand, and for digits of twice the size
 ARROW_WIDTH = 11
 
 
@@ -54,27 +54,29 @@ def draw(box: Box, view: View) -> None:
 def draw_whole_hand(canvas: Canvas, world: World, path: list[int], state: int, ending_ink: Ink) -> None:
     """The dealer's card, and then the player's latest totals, each with the action that was taken on it."""
     palette, twice = canvas.palette, has_room(canvas, DOUBLED)
-    width, height = (20, 9) if twice else (11, 5)
-    pitch = width + ARROW_WIDTH
-    path = path[-((canvas.width - width) // pitch - 1) :]
+    width, height = (20, 9) if twice else (11, 5) if canvas.height >= 5 else (8, 3)
+    pitch, top = width + ARROW_WIDTH, int(canvas.height >= height + 2)  # with no rows to spare, words go in borders
+    dealt, path = len(path), path[-((canvas.width - width) // pitch - 1) :]
     states = [*world.pair_state[path].tolist(), state]
-    table = canvas.centre(pitch * len(states) + width, height + 2)
+    table = canvas.centre(pitch * len(states) + width, height + 2 * top)
 
     def place(index: int, face: str, above: str, below: str) -> None:
         column, rows = table.part(index * pitch, 0, width), large_text(face)
+        draw_card(column.part(0, top, height=height), doubled(rows) if twice else rows if height > 3 else [face])
         column.write_centred(0, above, palette.muted)
-        draw_card(column.part(0, 1, height=height), doubled(rows) if twice else rows)
-        column.write_centred(height + 1, below)
+        column.write_centred(column.height - 1, below)
 
     place(0, read_state(world.states[states[0]])[2], "dealer", "shows")
+    if len(path) < dealt:
+        table.write(pitch - 3, top + height // 2, "…", palette.muted)
     for index, each in enumerate(states, 1):
         if world.reachable.item(each):
             total, kind, _ = read_state(world.states[each])
             place(index, total, "you", kind)
         else:
-            table.write(index * pitch, 1 + height // 2, f" {world.states[each]} ", ending_ink.lit)
+            table.write(index * pitch, top + height // 2, f" {world.states[each]} ", ending_ink.lit)
     for index, pair in enumerate(path, 1):
-        gap = table.part(index * pitch + width + 1, height // 2, ARROW_WIDTH - 2)
+        gap = table.part(index * pitch + width + 1, top + height // 2 - 1, ARROW_WIDTH - 2)
         gap.write_centred(0, world.action_name(pair), palette.orange.strong)
         draw_arrow(gap, [(0, 1), (gap.width - 1, 1)], palette.orange, heavy=True)
 

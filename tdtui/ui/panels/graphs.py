@@ -1,5 +1,7 @@
 """The World panel for worlds with no map: a chain of states, a recording, or any other graph."""
 
+from itertools import groupby
+
 import numpy as np
 
 from tdtui.drawing import chains
@@ -8,7 +10,7 @@ from tdtui.drawing.canvas import Canvas, Span
 from tdtui.drawing.diagram import Transition, draw_diagram
 from tdtui.drawing.diagram_plan import plan_diagram
 from tdtui.drawing.edges import reward_text
-from tdtui.drawing.numbers import counted
+from tdtui.drawing.numbers import counted, number
 from tdtui.drawing.palette import PLAIN
 from tdtui.drawing.working import Phase
 from tdtui.ui.box import Box
@@ -27,7 +29,16 @@ def latest_transition(view: View) -> Transition:
     step = (view.actor or view.record).step
     if not step.count or view.phase is Phase.CHOOSE or (view.settings.method.sweeps and not view.actor):
         return Transition()
-    return Transition(step.pair, step.next_state, step.reward)
+    return Transition(step.pair, step.next_state, step.reward, change_notes(view))
+
+
+def change_notes(view: View) -> dict[int, list[str]]:
+    """For the V that is lit as just updated: what it was, and the TD error that moved it."""
+    main = view.record.latest.main if view.lit and view.selection.showing == "estimate" else None
+    if view.learns_q or view.run is not view.record or not (main and main.parts and main.entry in view.lit):
+        return {}
+    was, delta = f"was {number(main.old, 3)}", f"δ {number(main.parts.delta, 3, signed=True)}"
+    return {main.entry: [was] if view.settings.waits else [f"{was}, {delta}", delta]}
 
 
 def draw_graph(box: Box, view: View) -> None:
@@ -58,9 +69,20 @@ def draw_recording(box: Box, view: View) -> None:
         draw_diagram(diagram, view.shown, latest_transition(view))
         caption_diagram(box, view, diagram)
         canvas = canvas.part(0, max(diagram.height, canvas.height - wanted))
-    lines = canvas.pack(flow)
-    first = max(0, min(len(canvas.pack(flow[:now])) - (canvas.height + 1) // 2, len(lines) - canvas.height))
+    draw_steps(canvas, flow, now)
+
+
+def draw_steps(canvas: Canvas, flow: list[list[Span]], now: int) -> None:
+    """The rows around the present step, with … wherever more are left out."""
+    more = ("…", canvas.palette.muted)
+    room = canvas if len(canvas.pack(flow)) <= canvas.height else canvas.part(2 if canvas.height > 1 else 4, 0)
+    lines = room.pack(flow)
+    first = max(0, min(len(room.pack(flow[:now])) - (canvas.height + 1) // 2, len(lines) - canvas.height))
     for y, line in enumerate(lines[first : first + canvas.height], max(0, canvas.height - len(lines)) // 2):
+        if first and y == 0:
+            line = [more, (" ", PLAIN), *line]
+        if first + canvas.height < len(lines) and y == canvas.height - 1:
+            line = [*line, more]
         canvas.write(max(0, canvas.width - canvas.measure(line)) // 2 if len(lines) == 1 else 0, y, line)
 
 
@@ -78,9 +100,9 @@ def recorded_steps(view: View) -> tuple[list[list[Span]], int]:
     assert recording
     taken = view.record.step.count - (view.phase is Phase.CHOOSE)
     between_episodes = taken > 0 and view.record.step.done and view.phase is not Phase.CHOOSE
-    flow: list[list[Span]] = []
-    now = 0
-    for row in range(max(0, taken - MOST_STEPS_SHOWN), min(len(recording.pair), taken + MOST_STEPS_SHOWN)):
+    rows = range(max(0, taken - MOST_STEPS_SHOWN), min(len(recording.pair), taken + MOST_STEPS_SHOWN))
+    episodes: list[list[list[Span]]] = [[]]
+    for row in rows:
         pair = recording.pair.item(row)
         name, arrow, reward = (PLAIN, palette.muted, palette.teal) if row < taken else [palette.faint] * 3
         here = row == taken and not between_episodes
@@ -91,10 +113,25 @@ def recorded_steps(view: View) -> tuple[list[list[Span]], int]:
             here = row == taken - 1 and between_episodes
             end = (world.states[world.outcomes.next_state[row]], palette.agent if here else arrow)
             piece += [(" ", PLAIN), end, ("; " if row + 1 < len(recording.pair) else "", arrow)]
-        flow.append(piece)
-        if row <= taken - between_episodes:
-            now = len(flow)
-    return flow, now
+        episodes[-1].append(piece)
+        if recording.last.item(row):
+            episodes.append([])
+    more = [[("…", palette.muted)]]
+    flow = more * (rows.start > 0) + without_repeats(episodes) + more * (rows.stop < len(recording.pair))
+    present = (count for count, piece in enumerate(flow, 1) if any(ink is palette.agent for _, ink in piece))
+    return flow, next(present, len(flow))
+
+
+def without_repeats(episodes: list[list[list[Span]]]) -> list[list[Span]]:
+    """Their steps in order. Three or more episodes in a row that are the same are written once, with their count."""
+    flow: list[list[Span]] = []
+    for steps, same in groupby(episodes):
+        if (count := len(list(same))) < 3:
+            flow += steps * count
+        else:
+            *last_step, (semicolon, ink) = steps[-1]
+            flow += [*steps[:-1], [*last_step, (f" ({count} times){semicolon}", ink)]]
+    return flow
 
 
 def draw_edge_list(canvas: Canvas, view: View) -> None:

@@ -2,14 +2,16 @@
 
 from tdtui.agents.step import EXPLORED
 from tdtui.drawing.canvas import Line, in_ink
-from tdtui.drawing.maps import Episode, draw_map
+from tdtui.drawing.edges import reward_text
+from tdtui.drawing.maps import LOOPS, UNDECIDED, Episode, draw_map
 from tdtui.drawing.numbers import counted
-from tdtui.drawing.table_view import ARROWS
+from tdtui.drawing.table_view import ARROWS, drawn_text, tie_key
 from tdtui.drawing.working import Phase
 from tdtui.solvers.bellman import state_sums
 from tdtui.ui.box import Box
 from tdtui.ui.panels import curves
 from tdtui.ui.view import View
+from tdtui.worlds.grid import Grid
 from tdtui.worlds.policies import policy_label
 from tdtui.worlds.world import NONE
 
@@ -37,10 +39,26 @@ def draw(box: Box, view: View) -> None:
         route = curves.greedy_text(view)
         box.caption(in_ink(view.ink.strong, f"greedy route {route}", f"route {route}"))
     elif view.greedy is not None:
-        box.caption(policy_captions(view))
+        box.caption(policy_captions(view, tie_key(box.inner)))
+    drawn = drawn_text(box.inner)
+    for mark, words in ((LOOPS, " loop"), (UNDECIDED, " a tie")):
+        if mark in drawn:
+            box.caption([[(mark, box.palette.board.loop), (words, box.palette.muted)]], left=True)
+    if path and box.palette.rich:
+        trail = [(" ", ink) for ink in reversed(box.palette.board.trail)]
+        box.caption([[*trail, (words, box.palette.muted)] for words in (" recent path", " path")], left=True)
+    box.caption(reward_captions(world.grid), left=True)
 
 
-def policy_captions(view: View) -> list[str]:
+def reward_captions(grid: Grid) -> list[str]:
+    """What the tiles have no room to say."""
+    move = [f"move {reward_text(grid.move_reward)}"] if grid.move_reward else []
+    cliffs = {grid.tiles[symbol].reward for symbol in set("".join(grid.rows)) if grid.tiles[symbol].kind == "cliff"}
+    cliff = [f"cliff {reward_text(reward)}" for reward in cliffs if reward and len(cliffs) == 1]
+    return [", ".join(move + cliff), *cliff]
+
+
+def policy_captions(view: View, tie: str) -> list[str]:
     """Longest first."""
     assert view.greedy is not None
     if view.settings.method.sweeps and not view.learns_q:
@@ -52,8 +70,7 @@ def policy_captions(view: View) -> list[str]:
         name = "present"  # policy iteration's, which is greedy only just after an improvement
     captions = [f"{name} policy", name]
     if (state_sums(view.world, view.greedy & view.tried)[view.world.reachable] > 1).any():
-        hint = "several arrows tie" if view.palette.ascii_only else "+ and ├ are ties"
-        captions.insert(0, f"{name} policy; {hint}")
+        captions.insert(0, f"{name} policy; {tie or 'several arrows tie'}")
     return captions
 
 

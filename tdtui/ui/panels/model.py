@@ -97,8 +97,11 @@ def queue_width(canvas: Canvas, view: View) -> int:
 def draw_as_map(canvas: Canvas, model: ModelView) -> None:
     world, palette = model.world, canvas.palette
     # An update that moved nothing needs no arrow, and a map full of them would hide the rest.
-    idle = Mark(PLANNED, palette.violet)
-    marks = {world.pair_state.item(mark.pair): idle if mark[:2] == idle[:2] else mark for mark in model.marks()}
+    idle = Mark(PLANNED, palette.board.planned)
+    marks = {
+        world.pair_state.item(mark.pair): idle if mark[:2] == (PLANNED, palette.violet) else mark
+        for mark in model.marks()
+    }
     shown = replace(model.view.estimate, world=world)
     if model.record.whole and model.record.main:  # a large map scrolls to follow the planning
         shown = replace(shown, agent=world.pair_state.item(model.record.main.entry))

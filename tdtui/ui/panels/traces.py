@@ -63,6 +63,8 @@ def draw(box: Box, view: View) -> None:
     if on_map and (view.settings.uses_traces or (view.settings.method.sweeps and credits)):
         largest = abs(credits[0].figure or 0) if view.settings.method.sweeps else 1
         box.caption([Scale(0, float(f"{largest:.2g}") or 1, SCALE.ramp).legend(box.palette, cells) for cells in (9, 4)])
+    if not on_map and len(credits) > canvas.height and canvas.height <= 2:  # the list has no row to say so
+        box.caption([f"+{len(credits) - canvas.height:,} more"])
     box.caption(captions, left=True)
 
 
@@ -197,17 +199,19 @@ def draw_as_list(canvas: Canvas, view: View, credits: list[Credit]) -> None:
     bars = Scale(0, max(least, math.ceil(max(credit.strength for credit in credits))))
     entries = int(view.graded.sum())
     spaced = bool(view.settings.lam) and not view.settings.waits and 2 * entries < canvas.height
+    tall = spaced and 6 * entries < canvas.height  # each bar has the whole width, below its name and number
     names = [bare_name(view.run, credit.entry) for credit in rows]
     column = min(canvas.width - 7, max(map(canvas.measure, names))) + 1
     for index, (credit, name) in enumerate(zip(rows, names, strict=True)):
-        y = 2 * index + 1 if spaced else index
+        y = 6 * index + 1 if tall else 2 * index + 1 if spaced else index
         canvas.part(0, y, column - 1).write(0, 0, name, palette.faint if credit.skipped else PLAIN)
         line = canvas.part(column, y, height=1)
         if view.settings.waits:
             line.write(0, 0, line.first_fitting(fates_of(credit, view)))
         else:
             line.part(0, 0, 5).write_right(0, short(credit.figure or 0, 5), PLAIN if spaced else palette.muted)
-            draw_bar(line.part(6, 0), credit.strength, bars, palette.pink, thick=spaced)
+            bar = canvas.part(0, y + 1) if tall else line.part(6, 0)
+            draw_bar(bar, credit.strength, bars, palette.pink, thick=4 if tall else spaced)
     if len(rows) < min(len(credits), canvas.height + 1) and len(rows) < canvas.height:
         canvas.write(0, len(rows), f"+{len(credits) - len(rows):,} more", palette.faint)
 

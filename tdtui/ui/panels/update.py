@@ -14,6 +14,7 @@ from tdtui.ui.layout import only_sweeps
 from tdtui.ui.view import View
 
 NARROW = 52
+LARGE_DIAGRAM_FROM = 90  # columns kept for the working, so that the diagram seldom changes size
 SPARE_SPACES = [
     re.compile(r"(?<=\[) | (?=\])"),  # inside brackets
     re.compile(r" (?=[+−\[])|(?<=[+−]) "),  # around signs
@@ -37,7 +38,10 @@ def draw(box: Box, view: View) -> None:
     narrow = canvas.part(0, 0, canvas.width - backups.WIDTH - 1)
     clear = [canvas.measure(row) <= narrow.width for row in rows] + [True] * (canvas.height - len(rows))
     tops = [top for top in range(canvas.height - backups.HEIGHT + 1) if all(clear[top : top + backups.HEIGHT])]
-    if tops and narrow.width >= 40:
+    spare = canvas.part(max([LARGE_DIAGRAM_FROM, *map(canvas.measure, rows)]) + 1, 0)
+    if spare.width >= backups.LARGE[0] and spare.height >= backups.LARGE[1] and canvas.palette.smooth:
+        backups.draw_large_backup(canvas.part(canvas.width - backups.LARGE[0], 0), view.settings)
+    elif tops and narrow.width >= 40:
         backups.draw_backup(canvas.part(narrow.width + 1, tops[0], height=backups.HEIGHT), view.settings)
     elif canvas.height - len(rows) >= backups.HEIGHT:
         backups.draw_backup(canvas.part(0, len(rows)), view.settings)

@@ -12,7 +12,7 @@ from tdtui.drawing.heatmaps import Detail
 from tdtui.drawing.palette import PLAIN
 from tdtui.drawing.pictures import draw_policy, draw_values, has_grids
 from tdtui.drawing.strategy import strategy_legend
-from tdtui.drawing.table_view import TableView
+from tdtui.drawing.table_view import TableView, tie_key
 from tdtui.errors import Failure
 from tdtui.solvers.truth import graded_entries
 from tdtui.ui.box import Box, Wording, paragraphs
@@ -87,6 +87,7 @@ def draw_table(box: Box, view: View) -> None:
     if has_grids(world):
         if detail is not Detail.POLICY:
             draw_legend(box, view.shown if detail is Detail.EVERY_ENTRY else view.shown.by_state)
+        box.caption([tie_key(box.inner)], left=True)
     elif world.picture != "gambler":
         if view.shown.parts:
             picks = [("picks", box.palette.violet.lit), (" ", PLAIN), ("scores", box.palette.blue.lit)]
