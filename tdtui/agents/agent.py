@@ -3,17 +3,19 @@
 import math
 import random
 import re
-from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from types import CodeType
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
 from tdtui.agents.episode import Episode
 from tdtui.agents.model import Model
 from tdtui.agents.rng import Rng
 from tdtui.agents.step import Step
-from tdtui.agents.tables import as_rows, fill, flatten
+from tdtui.agents.tables import as_rows, changed_entries, fill, flatten, place_of
 from tdtui.agents.traces import REPLACING
 from tdtui.agents.whole_table import Batch, Sweep, SweptPolicy
 from tdtui.worlds.world import NONE, Floats, Ints, World
@@ -96,9 +98,7 @@ class Agent:
         if "before_update" in own:
             cls.has_before_update = True
 
-    def __init__(
-        self, action_counts: Sequence[int], initial: Sequence[float] | None = None, **hyperparameters: Any
-    ) -> None:
+    def __init__(self, action_counts: Sequence[int], initial: ArrayLike | None = None, **hyperparameters: Any) -> None:
         """`action_counts` has each state's number of actions, and `initial` the flat table to start from."""
         self.action_counts = list(action_counts)
         self.first_pair = [0, *accumulate(action_counts)]
@@ -132,10 +132,11 @@ class Agent:
         self.visits = [0] * self.entries  # each entry's updates, which the loop counts
         if self.waits:
             self.N = self.table(0)  # the same, counted by a method whose updates come later than their steps
+        values = np.zeros(self.entries) if initial is None else np.asarray(initial, dtype=float)
         if self.learns_q:
-            self.Q: list[list[float]] = self.table(0.0) if initial is None else as_rows(list(initial), action_counts)
+            self.Q: list[list[float]] = as_rows(values, action_counts)
         else:
-            self.V: list[float] = self.table(0.0) if initial is None else list(initial)
+            self.V: list[float] = values.tolist()
         self.setup()
 
     # To override.
@@ -174,7 +175,10 @@ class Agent:
 
     def take_over(self, other: "Agent", next_value: Callable[[], float]) -> None:
         """Go on from another variant of the method, whose latest step bootstrapped on `next_value()`."""
-        self.restore(other.state() if type(other) is type(self) else self.state() | other.state())
+        if type(other) is type(self):  # it is finished with, so its tables need no copying
+            vars(self).update({name: getattr(other, name) for name in self.saved_attributes().values()})
+        else:
+            self.restore(self.state() | other.state())
 
     # To use.
 
@@ -221,23 +225,21 @@ class Agent:
     def table_name(self) -> str:
         return "Q" if self.learns_q else "V"
 
-    def restore_values(self, values: Floats) -> None:
-        fill(self.Q if self.learns_q else self.V, values, self.action_counts)
+    def restore_values(self, values: Floats, present: Floats | None = None) -> None:
+        self._fill(self.table_name, values, present)
 
     def values(self) -> Floats:
         """A flat copy of Q or V."""
-        return flatten(self.Q if self.learns_q else self.V, self.action_counts).astype(float, copy=False)
+        return flatten(self.Q if self.learns_q else self.V, self.action_counts, float)
 
     def entry_value(self, entry: int) -> float:
         """One place in the flat table."""
-        if not self.learns_q:
-            return float(self.V[entry])
-        s = bisect_right(self.first_pair, entry) - 1
-        return float(self.Q[s][entry - self.first_pair[s]])
+        row, index = place_of(getattr(self, self.table_name), entry, self.first_pair)
+        return float(row[index])
 
     def update_counts(self) -> Ints:
         """How often each entry has been updated."""
-        return flatten(self.N if self.waits else self.visits, self.action_counts)
+        return flatten(self.N if self.waits else self.visits, self.action_counts, np.int64)
 
     def other_tables(self) -> dict[str, Floats]:
         """Flat copies of any further tables of values, such as Double Q's two, by name."""
@@ -306,25 +308,36 @@ class Agent:
             found.update(vars(ancestor).get("saved", {}))
         return found
 
-    def state(self) -> dict[str, Any]:
-        """A copy of what it has learned: numbers, flat arrays, and more such dicts."""
+    def state(self, present: Mapping[str, Any] = {}) -> dict[str, Any]:
+        """A copy of what it has learned: numbers, flat arrays, and more such dicts. `present` has any already made."""
         state: dict[str, Any] = {}
         for key, name in self.saved_attributes().items():
             held = getattr(self, name)
-            if isinstance(held, int | float):
+            if key in present:
+                state[key] = present[key]
+            elif isinstance(held, int | float):
                 state[key] = held
             else:
                 state[key] = held.state() if hasattr(held, "state") else flatten(held, self.action_counts)
         return state
 
-    def restore(self, state: Mapping[str, Any]) -> None:
+    def restore(self, state: Mapping[str, Any], present: Mapping[str, Any] = {}) -> None:
         for key, name in self.saved_attributes().items():
             if isinstance(state[key], int | float):
                 setattr(self, name, state[key])
             elif isinstance(state[key], dict):
                 getattr(self, name).restore(state[key])
             else:
-                fill(getattr(self, name), state[key], self.action_counts)
+                self._fill(name, state[key], present.get(key))
+
+    def _fill(self, name: str, flat: NDArray[Any], present: NDArray[Any] | None) -> None:
+        """Given a flat copy of the table as it is, only the entries that differ need be written."""
+        table, entries = getattr(self, name), None if present is None else changed_entries(present, flat)
+        if entries is None:
+            fill(table, flat, self.action_counts)
+        for entry in entries or ():
+            row, index = place_of(table, entry, self.first_pair)
+            row[index] = flat.item(entry)
 
 
 def shrinking(count: int, power: float) -> float:

@@ -13,7 +13,8 @@ from tdtui.worlds.world import World
 @lru_cache(maxsize=2)
 def outcome_lists(world: World) -> dict[str, Any]:
     """The copies of a run share them, since a large map's are slow to make."""
-    return {name: as_list(column) for name, column in vars(world.outcomes).items()}
+    columns = vars(world.outcomes) | {"first_pair": world.first_pair, "first_outcome": world.first_outcome}
+    return {name: as_list(column) for name, column in columns.items()}
 
 
 class Environment:
@@ -26,13 +27,13 @@ class Environment:
         self.max_steps = max_steps  # of this episode
         self.deterministic = world.deterministic
         self.noisy = bool(world.outcomes.noise.any())
-        self.first_pair = as_list(world.first_pair)
-        self.first_outcome = as_list(world.first_outcome)
+        outcomes = outcome_lists(world)
+        self.first_pair = outcomes["first_pair"]
+        self.first_outcome = outcomes["first_outcome"]
         self.starts = as_list(np.flatnonzero(world.start))
         self.start_probability = as_list(world.start[world.start > 0])
 
         # By outcome.
-        outcomes = outcome_lists(world)
         self.probability = outcomes["probability"]
         self.next_state = outcomes["next_state"]
         self.reward = outcomes["reward"]

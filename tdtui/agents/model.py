@@ -5,10 +5,16 @@ from itertools import accumulate
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tdtui.agents.rng import Rng
+from tdtui.agents.tables import as_array
 
-SAVED_LISTS = ("reward", "next_state", "terminated", "last_tried", "states", "tried_count", "tried")
+SAVED_LISTS: dict[str, type] = {
+    "reward": float,
+    "terminated": bool,
+    **dict.fromkeys(["next_state", "last_tried", "states", "tried_count", "tried"], np.int64),
+}
 
 
 class Model:
@@ -16,8 +22,9 @@ class Model:
 
     def __init__(self, action_counts: Sequence[int]) -> None:
         self.first_pair = [0, *accumulate(action_counts)]
-        self.S = [s for s, count in enumerate(action_counts) for _ in range(count)]  # each pair's state,
-        self.A = [a for count in action_counts for a in range(count)]  # and its action
+        states = np.repeat(np.arange(len(action_counts)), action_counts)
+        self.S: list[int] = states.tolist()  # each pair's state,
+        self.A: list[int] = (np.arange(len(states)) - np.array(self.first_pair)[states]).tolist()  # and its action
 
         self.reward = [0.0] * len(self.S)
         self.next_state = list(self.S)
@@ -58,8 +65,12 @@ class Model:
     def steps_since(self, s: int, a: int) -> int:
         return self.time - self.last_tried[self.first_pair[s] + a]
 
+    def array(self, name: str) -> NDArray[Any]:
+        """A copy of one of its lists."""
+        return as_array(getattr(self, name), SAVED_LISTS[name])
+
     def state(self) -> dict[str, Any]:
-        lists = {name: np.array(getattr(self, name)) for name in SAVED_LISTS}
+        lists = {name: self.array(name) for name in SAVED_LISTS}
         return lists | {"time": self.time, "state_count": self.state_count}
 
     def restore(self, state: dict[str, Any]) -> None:

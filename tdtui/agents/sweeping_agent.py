@@ -76,9 +76,6 @@ class SweepingAgent(Agent):
     def has_converged(self) -> bool:
         return self.largest_change <= 1e-12 * float(np.abs(self.values()).max())
 
-    def entry_value(self, entry: int) -> float:
-        return float((self.Q if self.learns_q else self.V)[entry])
-
     def swept_policy(self) -> SweptPolicy:
         return SweptPolicy(self.state_values(), self.greedy(), self.weights() is not None, self.contracts)
 

@@ -4,8 +4,9 @@ An agent's table by pair is a list of rows, `Q[s][a]`, where `a` counts that sta
 in the order of the world's pairs. An *entry* is a place in the flat table: a state for V, and a pair for Q.
 """
 
+from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import chain, compress
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -31,21 +32,33 @@ def has_rows(table: Any) -> bool:
     return isinstance(table[0], list | np.ndarray)
 
 
-def as_rows(flat: list[Any], action_counts: Sequence[int]) -> list[list[Any]]:
-    rows, first = [], 0
+def as_rows(flat: NDArray[Any], action_counts: Sequence[int]) -> list[list[Any]]:
+    if flat.size and len(set(action_counts)) == 1:  # as on most maps
+        return list(flat.reshape(len(action_counts), -1).tolist())
+    rows, values, first = [], flat.tolist(), 0
     for count in action_counts:
-        rows.append(flat[first : first + count])
+        rows.append(values[first : first + count])
         first += count
     return rows
 
 
-def flatten(table: Any, action_counts: Sequence[int]) -> NDArray[Any]:
+def as_array(items: Any, kind: type | None = None) -> NDArray[Any]:
+    """A copy. Where the `kind` of number is known, NumPy is spared a pass to find it out."""
+    if kind is None and len(items) and isinstance(items[0], float):
+        kind = float
+    return np.fromiter(items, kind, len(items)) if kind and isinstance(items, list) else np.array(items, kind)
+
+
+def flatten(table: Any, action_counts: Sequence[int], kind: type | None = None) -> NDArray[Any]:
     """A copy of a table by state or by pair."""
     if isinstance(table, Rows):
         return table.flat.copy()
     if not len(table) or not has_rows(table):
-        return np.array(table)
-    return np.array(list(chain.from_iterable(compress(table, action_counts))))
+        return as_array(table, kind)
+    items: list[Any] = []
+    for row in compress(table, action_counts):
+        items.extend(row)
+    return as_array(items, kind)
 
 
 def fill(table: Any, flat: NDArray[Any], action_counts: Sequence[int]) -> None:
@@ -53,7 +66,19 @@ def fill(table: Any, flat: NDArray[Any], action_counts: Sequence[int]) -> None:
     if not len(table) or not has_rows(table):
         table[:] = flat.tolist() if isinstance(table, list) else flat
         return
-    values, first = flat.tolist(), 0
-    for row, count in zip(table, action_counts, strict=True):
-        row[:count] = values[first : first + count]
-        first += count
+    for row, values in zip(table, as_rows(flat, action_counts), strict=True):
+        row[: len(values)] = values
+
+
+def place_of(table: Any, entry: int, first_pair: list[int]) -> tuple[Any, int]:
+    """The list that holds an entry, and its index there."""
+    if not has_rows(table):
+        return table, entry
+    s = bisect_right(first_pair, entry) - 1
+    return table[s], entry - first_pair[s]
+
+
+def changed_entries(old: NDArray[Any], new: NDArray[Any]) -> list[int] | None:
+    """None if there are so many that filling the whole table is quicker. Bits are compared, so 0.0 is not -0.0."""
+    entries = np.flatnonzero(old.view(np.int64) != new.view(np.int64))
+    return entries.tolist() if len(entries) <= len(new) // 20 else None

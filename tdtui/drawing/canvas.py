@@ -85,6 +85,18 @@ class Canvas:
             x += len(cells)
         return x
 
+    def write_cells(self, x: int, y: int, line: Line) -> None:
+        """The same for text that is known to fit. Most rows have one character a cell, and then go in at once."""
+        text = "".join([part for part, _ in line])
+        if cells_of(text, False) != text or x + len(text) > self.width or y >= self.height:
+            self.write(x, y, line)
+            return
+        inks: list[Ink] = []
+        for part, ink in line:
+            inks += [ink] * len(part)
+        self._set(x, y, text, PLAIN)
+        self.inks[self.top + y][self.left + x : self.left + x + len(text)] = inks
+
     def write_right(self, y: int, text: str | Line, ink: Ink = PLAIN, margin: int = 0) -> int:
         """Write against the right edge. Returns the x where the text begins."""
         x = max(0, self.width - margin - self.measure(text))

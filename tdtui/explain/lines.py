@@ -13,11 +13,15 @@ import numpy as np
 
 from tdtui.agents.agent import Agent
 from tdtui.agents.episode import Episode
+from tdtui.explain.terms import NUMBERS
 from tdtui.explain.tracing import TooLong, Tracer, owners, tracing
 from tdtui.explain.updates import Update
 
-MOST_LINES = 1000  # of one step
+MOST_LINES = 500  # of one step; following them takes most of a key's time
 LONGEST_LIST = 6  # a longer one is given only by its length, to fit in 80 columns
+
+SINGLE_VALUES = (*NUMBERS, str, range, np.generic)
+SEQUENCES = (list, tuple, np.ndarray)
 
 
 class Source(NamedTuple):
@@ -63,11 +67,11 @@ def source_of(code: CodeType) -> Source:
 
 def kept(value: Any) -> Any:
     """A copy that later lines cannot change; None for a table or a helper, which have no one value to show."""
-    if isinstance(value, int | float | str | range | np.generic):
+    if isinstance(value, SINGLE_VALUES):
         return value
     if isinstance(value, np.ndarray) and value.size > LONGEST_LIST:
         return Sized(value.size)
-    if not isinstance(value, list | tuple | np.ndarray):
+    if not isinstance(value, SEQUENCES):
         return None
     if not all(isinstance(item, int | float | np.generic) for item in value[:LONGEST_LIST]):
         return None
@@ -76,11 +80,15 @@ def kept(value: Any) -> Any:
 
 def variables_of(frame: FrameType, tables: set[int]) -> dict[str, Any]:
     """`tables` has the ids of the agent's own lists, which are left out."""
-    local = frame.f_locals
+    local, found = frame.f_locals, {}
+    for name, value in local.items():
+        if isinstance(value, NUMBERS) or (id(value) not in tables and (value := kept(value)) is not None):
+            found[name] = value
     own = getattr(local.get("self"), "__dict__", {})
-    numbers = {f"self.{name}": own[name] for name in frame.f_code.co_names if isinstance(own.get(name), int | float)}
-    found = {name: kept(value) for name, value in local.items() if id(value) not in tables}
-    return {name: value for name, value in found.items() if value is not None} | numbers
+    for name in frame.f_code.co_names:
+        if name in own and isinstance(own[name], NUMBERS):
+            found["self." + name] = own[name]
+    return found
 
 
 class LineRecorder:
@@ -105,7 +113,7 @@ class LineRecorder:
             nonlocal number, before, updates, stored
             if number and event != "exception":
                 after = variables_of(frame, self.tables)
-                assigned = [name for name in after if is_new(after[name], before.get(name))]
+                assigned = [name for name, value in after.items() if is_new(value, before.get(name))]
                 made, latest = range(updates, len(self.tracer.updates)), self._latest_stored()
                 is_written = latest and (not stored or latest[1] is not stored[1])
                 self.lines.append(RanLine(code, number, after, assigned, made, latest if is_written else None))

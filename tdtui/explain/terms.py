@@ -9,6 +9,8 @@ from tdtui.worlds.world import NONE
 # What a term with no operands stands for. A "stored" one was computed and put in a list earlier in this step.
 Kind = Literal["", "entry", "reward", "hyperparameter", "trace", "stored", "other"]
 
+NUMBERS = (int, float)  # the union `int | float` would be made afresh at each use
+
 
 class Term(float):
     __array_priority__ = 100  # so that NumPy's scalars leave the arithmetic to this class
@@ -56,12 +58,12 @@ def computed(value: float, symbol: str, operands: tuple[float, ...]) -> Term:
 
 def define(name: str, symbol: str, function: Callable[[Any, Any], Any]) -> None:
     def forward(self: Term, other: Any) -> Any:
-        if not isinstance(other, int | float):
+        if not isinstance(other, NUMBERS):
             return function(float(self), other)
         return computed(function(float(self), float(other)), symbol, (self, other))
 
     def backward(self: Term, other: Any) -> Any:
-        if not isinstance(other, int | float):
+        if not isinstance(other, NUMBERS):
             return function(other, float(self))
         return computed(function(float(other), float(self)), symbol, (other, self))
 

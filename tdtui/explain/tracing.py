@@ -161,9 +161,9 @@ class TracedTable(Sequence[Any]):
 
 
 def plain(value: Any) -> Any:
-    if isinstance(value, TracedList | TracedTable | LoggedList):
-        return value.items
-    return float(value) if isinstance(value, Term) else value
+    if isinstance(value, Term):
+        return float(value)
+    return value.items if isinstance(value, TracedList | TracedTable | LoggedList) else value
 
 
 def owners(agent: Agent) -> list[object]:

@@ -17,6 +17,7 @@ from tdtui.agents.custom import describe_error
 from tdtui.agents.loop import Watch
 from tdtui.agents.step import Step
 from tdtui.errors import BadInput, Failure
+from tdtui.worlds.world import Floats
 
 GLOBAL_RANDOMNESS = threading.RLock()
 LONGEST_STEP = 3.0  # seconds
@@ -98,7 +99,7 @@ class Guard:
                 set_global_randomness(outer)
 
     def new_agent(
-        self, cls: type[Agent], action_counts: Sequence[int], initial: list[float], given: Mapping[str, Any]
+        self, cls: type[Agent], action_counts: Sequence[int], initial: Floats, given: Mapping[str, Any]
     ) -> Agent:
         self._inherited = {"update", *vars(Agent([1])), *given, *cls.saved_attributes().values()}
         with self.running():

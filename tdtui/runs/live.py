@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import nullcontext, redirect_stderr
 from copy import copy
 from dataclasses import dataclass, replace
@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tdtui.agents.agent import shrinking
 from tdtui.agents.loop import Watch, begin_episode
@@ -20,7 +21,7 @@ from tdtui.explain.record import StepRecord, record_step
 from tdtui.runs.custom_agents import AgentError, OwnState
 from tdtui.runs.run import ENDLESS, Run
 from tdtui.settings.declarations import ATTRIBUTES, Settings
-from tdtui.worlds.world import NONE, Ints, World
+from tdtui.worlds.world import NONE, Floats, Ints, World
 
 MOST_UPDATES = 2000  # that are worked out for the screen, of one step
 
@@ -72,6 +73,7 @@ class LiveRun(Run):
         self._origin: Origin | None = None
         self._record: tuple[int, float, StepRecord] | None = None  # with its step, and its limit on updates
         self._replayer: tuple[RunState | None, LiveRun] | None = None  # a second run, and where it began
+        self._flat: tuple[int, dict[str, Any]] = NONE, {}  # copies of its tables, and the step that they are of
 
     # Stepping.
 
@@ -80,6 +82,7 @@ class LiveRun(Run):
             return False
         base, origin, stepped_with = self._base or self._keep_base(), self._origin, self.stepped_with
         self._origin, self.stepped_with, first = Origin(base), self.settings, self.step.count
+        self._flat = NONE, {}
         try:
             return super().advance(steps, episodes, watch)
         except AgentError as error:
@@ -166,11 +169,12 @@ class LiveRun(Run):
             record.before = dict(zip(changed.tolist(), old[changed].tolist(), strict=True))
         return record
 
-    def before_latest(self) -> "LiveRun | None":
-        """A copy as it was just before the latest step, if that can be replayed."""
+    def before_latest(self, spare: "LiveRun | None" = None) -> "LiveRun | None":
+        """A copy as it was just before the latest step, if that can be replayed. A `spare` one saves making it."""
         if not self._origin:
             return None
-        run = LiveRun.from_state(self._origin.state)
+        run = spare or LiveRun(self._origin.state.world, self._origin.state.settings)
+        run.restore(self._origin.state)
         run.advance(self.step.count - 1)
         return run
 
@@ -199,6 +203,31 @@ class LiveRun(Run):
 
     # What it holds now.
 
+    def _present(self) -> dict[str, Any]:
+        """Flat copies of the agent's tables, kept until it steps. Making them again would be most of a key's time."""
+        if self._flat[0] != self.step.count or self.guard:  # a user's tables may be of any kind
+            self._flat = self.step.count, {}
+        return self._flat[1]
+
+    def _flat_table(self, key: str, read: Callable[[], NDArray[Any]]) -> NDArray[Any]:
+        present = self._present()
+        if key not in present:
+            present[key] = read()
+        return np.array(present[key])
+
+    @property
+    def values(self) -> Floats:
+        return self._flat_table("values", self.agent.values)
+
+    @property
+    def visits(self) -> Ints:
+        return self._flat_table("visits", self.agent.update_counts)
+
+    def show_values(self, values: Floats) -> None:
+        """For a copy that is only to be looked at."""
+        self.agent.restore_values(values, self._present().get("values"))
+        self._present()["values"] = values.copy()
+
     def value(self, entry: int) -> float:
         return self.agent.entry_value(entry)
 
@@ -210,11 +239,6 @@ class LiveRun(Run):
         """π(·|s) of the policy that acts, if that is known. On a recording, the ε-greedy one stands in."""
         policy = EpsilonGreedy() if self.world.recording and self.learns_q else self.policy
         return policy.probabilities(state, self.action_values(state), self.agent.epsilon, self.agent.first_tie)
-
-    @property
-    def visits(self) -> Ints:
-        """Each entry's updates."""
-        return self.agent.update_counts()
 
     @property
     def traces(self) -> dict[int, float]:
@@ -278,12 +302,16 @@ class LiveRun(Run):
             self.stepped_with,
             self.rng.drawn,
             copy(self.step),
-            self.agent.state(),
+            self.agent.state(self._present()),
             self.curves.state(),
             self.diverged,
             custom=self.guard.state(self.agent) if self.guard else None,
         )
+        self._know(self._base)
         return self._base
+
+    def _know(self, state: RunState) -> None:
+        self._flat = state.step.count, {key: state.agent[key] for key in ("values", "visits")}
 
     def state(self) -> RunState:
         is_current = self._base is not None and self._base.step.count == self.step.count
@@ -291,18 +319,19 @@ class LiveRun(Run):
 
     def restore(self, state: RunState) -> None:
         """Become exactly what this run, or a copy of it, was."""
-        self.rng = CountedRng(state.settings.seed, state.drawn)
+        self.rng, present = CountedRng(state.settings.seed, state.drawn), self._present()
         if state.world is not self.world or state.settings is not self.settings:
             moved = state.world is not self.world
             self._configure(state.world, state.settings)
             if moved:
                 self.env = self._new_environment()
             self.policy = self._new_policy()
-            self.agent = self._new_agent()
+            self.agent, present = self._new_agent(), {}
         self.step, self.stepped_with = copy(state.step), state.stepped_with
         self.env.rng = self.agent.rng = self.rng
         self.env.seek(self.step.count, 0 if self.step.done else self.step.time)
-        self.agent.restore(state.agent)
+        self.agent.restore(state.agent, present)
+        self._know(state)
         self.agent.done, self.agent.diverged, self.error = self.step.done, state.diverged, ""
         if self.guard and state.custom:
             self.guard.restore(self.agent, state.custom)

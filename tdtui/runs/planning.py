@@ -32,7 +32,7 @@ class Beliefs(NamedTuple):
 
 def beliefs_of(run: LiveRun) -> Beliefs:
     model = run.agent.learned_model()
-    return Beliefs(np.array(model.last_tried) > 0, *map(np.array, (model.next_state, model.reward, model.terminated)))
+    return Beliefs(model.array("last_tried") > 0, *map(model.array, ("next_state", "reward", "terminated")))
 
 
 class QueueEvents(NamedTuple):
@@ -80,11 +80,12 @@ class PartOfStep(LiveRun):
     def show(self, count: int) -> None:
         """Make it as it was after this many of the step's updates."""
         made, to_come = self.whole.updates[:count], self.whole.updates[count:]
-        values = {update.entry: update.old for update in reversed(to_come)}
-        values |= {update.entry: update.new for update in made}
-        for pair, value in values.items():
-            state = self.state_of(pair)
-            self.agent.Q[state][pair - self.agent.first_pair[state]] = value
+        values = self.values
+        for update in reversed(to_come):
+            values[update.entry] = update.old
+        for update in made:
+            values[update.entry] = update.new
+        self.show_values(values)
         self.part = self.whole.first_part(count, self.agent.table_name)
 
     def explain(self, most: float = 0) -> StepRecord:

@@ -142,8 +142,8 @@ class Run:
         if self.settings.agent.has_ratios:
             given["behaviour"] = self.policy
         if self.guard:
-            return self.guard.new_agent(self.settings.agent, self._action_counts, self.initial.tolist(), given)
-        return self.settings.agent(self._action_counts, self.initial.tolist(), **given)
+            return self.guard.new_agent(self.settings.agent, self._action_counts, self.initial, given)
+        return self.settings.agent(self._action_counts, self.initial, **given)
 
     def _begin(self, seed: int) -> None:
         self.guard = None if self.settings.method.built_in else Guard(seed)
@@ -221,11 +221,16 @@ class Run:
         return self.agent.values()
 
     @property
+    def visits(self) -> Ints:
+        """Each entry's updates."""
+        return self.agent.update_counts()
+
+    @property
     def tried(self) -> Flags:
         """The entries that have a learned value."""
         if self.settings.method.sweeps:
             return np.ones(len(self.initial), dtype=bool)
-        tried = self.agent.update_counts() > 0
+        tried = self.visits > 0
         tried |= self.values != self.initial  # some methods update entries that they have not visited
         tried[self.agent.without_value()] = False
         return tried

@@ -19,6 +19,7 @@ from tdtui.settings.declarations import Settings
 from tdtui.worlds.world import World
 
 CHECKPOINT_EVERY = 0.010  # seconds of stepping, which bounds the wait for a step back whatever the method
+EXPLAINING_SLOWDOWN = 10  # a step that is worked out takes about this many times as long as its replay will
 CHUNK_SECONDS = 0.001  # how often a long advance looks at the clock
 
 
@@ -111,8 +112,11 @@ class Timeline:
 
     # Going forward.
 
-    def advance(self, goal: Goal, seconds: float = float("inf")) -> bool:
-        """Go toward the goal for at most about `seconds`. True once there, or once nothing can move."""
+    def advance(self, goal: Goal, seconds: float = float("inf"), hurried: bool = False) -> bool:
+        """Go toward the goal for at most about `seconds`. True once there, or once nothing can move.
+
+        If `hurried`, any checkpoint is left for a later call of `keep_checkpoint`.
+        """
         self.stopped_by = None
         deadline = (now := time.perf_counter()) + seconds
         while not self.has_reached(goal) and self.due:
@@ -123,11 +127,22 @@ class Timeline:
             spent = (now := time.perf_counter()) - began
             if self.tick - first == self._chunk or spent > CHUNK_SECONDS:
                 self._chunk = max(1, int((self.tick - first) * min(2, CHUNK_SECONDS / (spent or 1e-9))))
-            self._unsaved += spent
-            if self._unsaved > CHECKPOINT_EVERY:
-                self.history.checkpoints.add(self.checkpoint())
-                self._unsaved = -4 * (time.perf_counter() - now)  # a state that is slow to copy is copied less often
+            is_explained = goal.explained and self.tick == goal.tick
+            self._unsaved += spent / EXPLAINING_SLOWDOWN if is_explained else spent
+            if not hurried:
+                self.keep_checkpoint()
         return True
+
+    @property
+    def needs_checkpoint(self) -> bool:
+        return self._unsaved > CHECKPOINT_EVERY
+
+    def keep_checkpoint(self) -> None:
+        """If one is due. A state that is slow to copy is copied less often."""
+        if self.needs_checkpoint:
+            began = time.perf_counter()
+            self.history.checkpoints.add(self.checkpoint())
+            self._unsaved = -4 * (time.perf_counter() - began)
 
     def has_reached(self, goal: Goal) -> bool:
         return self.tick >= goal.tick or self.episodes >= goal.episodes or self.stopped_by is not None

@@ -1,6 +1,6 @@
 """The Bellman equations over a whole world at once. Sweeping and exact solving are both built from these."""
 
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import pairwise
 from operator import mul
 
@@ -52,6 +52,8 @@ def state_sums(world: World, by_pair: Floats | Flags) -> Floats:
 
 def state_maxima(world: World, q: Floats) -> Floats:
     """max q(s,a) for each state; 0 for one that has no actions."""
+    if count := world.actions_in_every_state:  # as on most maps, and several times quicker
+        return np.array(reduce(np.maximum, q.reshape(-1, count).T), dtype=float)
     acts = world.first_pair[1:] > world.first_pair[:-1]
     best = np.zeros(len(world.states))
     best[acts] = np.maximum.reduceat(q, world.first_pair[:-1][acts])

@@ -20,7 +20,7 @@ from tdtui.ui.undo import UndoStack
 from tdtui.worlds.world import NONE, World
 
 SLICE_SECONDS = 0.005  # of stepping, between looks at the keyboard
-KEY_SECONDS = 0.035  # a key may work for this long before the rest is left to the background
+KEY_SECONDS = 0.025  # a key may work for this long before the rest is left to the background
 NOTICE_SECONDS, READING_SPEED = 4.0, 12  # while running, a notice stays this long, plus its characters at this speed
 
 Below = Callable[[Rect], list[Pane]]
@@ -188,7 +188,7 @@ class AppState:
     def seek(self, goal: Goal, label: str, arrive: Callable[[], object] | None = None) -> None:
         """Go to a goal at full speed, and stop there. The run must be paused."""
         self.playback.seek = Seek(goal, label, arrive, time.monotonic())
-        self._continue_seek(self.playback.seek, KEY_SECONDS)
+        self._continue_seek(self.playback.seek, KEY_SECONDS, hurried=True)
 
     def go_to_episode(self, episodes: int) -> None:
         self.pause()
@@ -248,6 +248,9 @@ class AppState:
             delays.append(self._keep_pace())
         else:
             self.playback.pace.rest()
+            if not self.signals.dirty:  # so a key's frame has gone out
+                self.timeline.keep_checkpoint()
+            delays.append(SLICE_SECONDS if self.timeline.needs_checkpoint else None)
         return min((delay for delay in delays if delay is not None), default=None)
 
     def _finish_task(self) -> None:
@@ -260,8 +263,8 @@ class AppState:
                 raise
             task.refused(error)
 
-    def _continue_seek(self, seek: Seek, seconds: float) -> None:
-        if self.timeline.advance(seek.goal, seconds):
+    def _continue_seek(self, seek: Seek, seconds: float, hurried: bool = False) -> None:
+        if self.timeline.advance(seek.goal, seconds, hurried):
             self.playback.seek = None
             reached = self.timeline.has_reached(seek.goal)
             if reached and seek.arrive:

@@ -117,6 +117,12 @@ class World:
         return np.repeat(np.arange(len(self.states)), np.diff(self.first_pair))
 
     @cached_property
+    def actions_in_every_state(self) -> int:
+        """How many; 0 if the states differ."""
+        counts = np.diff(self.first_pair)
+        return int(counts[0]) if (counts == counts[0]).all() else 0
+
+    @cached_property
     def outcome_pair(self) -> Ints:
         if self.recording:
             return self.recording.pair

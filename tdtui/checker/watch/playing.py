@@ -69,7 +69,7 @@ class ProgramRun(LiveRun):
                     record.before[entry] = old
         return record
 
-    def before_latest(self) -> None:
+    def before_latest(self, spare: LiveRun | None = None) -> None:
         return None
 
 

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import numpy as np
+
 from tdtui.errors import BadInput
 from tdtui.explain.lines import Walk, walk_step
 from tdtui.runs.live import LiveRun
@@ -82,9 +84,11 @@ class CodeKeys(ModeWidget):
 class WalkedStep:
     """The lines of a run's latest step."""
 
-    def __init__(self, run: LiveRun) -> None:
+    def __init__(self, run: LiveRun, earlier: "WalkedStep | None") -> None:
+        """The `earlier` one is finished with, and gives up its copy of the run."""
         self.record = run.latest  # a new object for each new step
-        self._copy, self.walk = run.before_latest(), Walk([], [], True)
+        self._copy: LiveRun | None = run.before_latest(earlier._copy if earlier else None)
+        self.walk = Walk([], [], True)
         self._updates_shown: int | None = None
         if self._copy:
             self._before = self._copy.state()
@@ -95,12 +99,13 @@ class WalkedStep:
         assert self._copy
         count = max(ran.updates.stop for ran in self.walk.lines[: line + 1])
         if count != self._updates_shown:
-            self._copy.restore(self._before)
-            values, self._updates_shown = self._copy.values, count
+            if self._updates_shown is None:
+                self._copy.restore(self._before)
+            values, self._updates_shown = np.array(self._before.agent["values"], dtype=float), count
             for update in self.walk.updates[:count]:
                 if update.table == self._copy.agent.table_name:
                     values[update.entry] = update.new
-            self._copy.agent.restore_values(values)
+            self._copy.show_values(values)
         return self._copy
 
 
@@ -116,7 +121,7 @@ class CodeMode(Mode):
 
     def _walked(self, run: LiveRun) -> WalkedStep:
         if run not in self._walks or self._walks[run].record is not run.latest:
-            self._walks = dict([*self._walks.items(), (run, WalkedStep(run))][-4:])
+            self._walks = dict([*self._walks.items(), (run, WalkedStep(run, self._walks.get(run)))][-4:])
         return self._walks[run]
 
     def walk(self, run: LiveRun) -> Walk:

@@ -33,7 +33,7 @@ def greedy_copy(run: LiveRun) -> LiveRun:
         "max-steps": str(LONGEST),
     }
     walker = LiveRun(run.world, Settings.read(text | {"seed": str(run.step.count)}))
-    walker.agent.restore_values(run.values)
+    walker.show_values(run.values)
     return walker
 
 

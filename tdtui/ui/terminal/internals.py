@@ -119,7 +119,7 @@ class DiffingApp(App[None], inherit_bindings=False):
         if (self.frame.width, self.frame.height) != screen.outer_size:
             self.frame, self._sent = Canvas(*screen.outer_size, self.frame.palette), None
         for x, y, strip in strips_in(renderable):
-            self.frame.write(x, y, [(segment.text, ink_of(segment.style)) for segment in strip])
+            self.frame.write_cells(x, y, [(segment.text, ink_of(segment.style)) for segment in strip])
         self._unsent = True
         self.send_frame()
 
