@@ -70,7 +70,7 @@ class Timeline:
         self.runs, self.tick = runs, tick
         self.history = history or History(Checkpoints([self.checkpoint()]), [EpisodeHistory.begun(run) for run in runs])
         self.stopped_by: int | None = None  # the learner whose watch ended the latest advance
-        self._chunk, self._unsaved = 1, 0.0
+        self._chunk, self._unsaved, self._checkpoint_seconds = 1, 0.0, 0.0
 
     @classmethod
     def begin(cls, world: World, learners: Sequence[Settings]) -> "Timeline":
@@ -115,7 +115,7 @@ class Timeline:
     def advance(self, goal: Goal, seconds: float = float("inf"), hurried: bool = False) -> bool:
         """Go toward the goal for at most about `seconds`. True once there, or once nothing can move.
 
-        If `hurried`, any checkpoint is left for a later call of `keep_checkpoint`.
+        If `hurried`, a checkpoint that is slow to make is left for a later call of `keep_checkpoint`.
         """
         self.stopped_by = None
         deadline = (now := time.perf_counter()) + seconds
@@ -129,20 +129,22 @@ class Timeline:
                 self._chunk = max(1, int((self.tick - first) * min(2, CHUNK_SECONDS / (spent or 1e-9))))
             is_explained = goal.explained and self.tick == goal.tick
             self._unsaved += spent / EXPLAINING_SLOWDOWN if is_explained else spent
-            if not hurried:
+            # One just before a step that will be looked at makes stepping back from there quick.
+            is_near = goal.explained and self._chunk < goal.tick - self.tick <= 2 * self._chunk
+            is_due = self.needs_checkpoint or (is_near and self._unsaved > 2 * CHUNK_SECONDS)
+            if is_due and not (hurried and self._checkpoint_seconds > CHUNK_SECONDS):
                 self.keep_checkpoint()
         return True
 
     @property
     def needs_checkpoint(self) -> bool:
-        return self._unsaved > CHECKPOINT_EVERY
+        """A state that is slow to copy is copied less often."""
+        return self._unsaved > CHECKPOINT_EVERY + 4 * self._checkpoint_seconds
 
     def keep_checkpoint(self) -> None:
-        """If one is due. A state that is slow to copy is copied less often."""
-        if self.needs_checkpoint:
-            began = time.perf_counter()
-            self.history.checkpoints.add(self.checkpoint())
-            self._unsaved = -4 * (time.perf_counter() - began)
+        began = time.perf_counter()
+        self.history.checkpoints.add(self.checkpoint())
+        self._unsaved, self._checkpoint_seconds = 0.0, time.perf_counter() - began
 
     def has_reached(self, goal: Goal) -> bool:
         return self.tick >= goal.tick or self.episodes >= goal.episodes or self.stopped_by is not None

@@ -186,15 +186,16 @@ class Debugger(DiffingApp, inherit_bindings=False):
 
     async def take_turn(self) -> float | None:
         """Returns the seconds until the next turn is due; None if only input or a thread can bring one."""
-        state, began = self.state, time.monotonic()
+        state, began, answering = self.state, time.monotonic(), False
         await self._mount_state()
         while self.inputs and not self._typed_ahead(self.inputs[0]) and not state.signals.finished:
             await self.handle_input(self._next_input())
             await self._mount_state()
             self.hurry()
+            answering = True
             if time.monotonic() > began + FRAME_SECONDS:
                 break  # a held key must still show its effect
-        delays = [0.0 if state.signals.finished else state.work(), 0.01 if self.inputs else None]
+        delays = [0.0 if state.signals.finished else state.work(answering), 0.01 if self.inputs else None]
         if state.signals.dirty:
             delays.append(await self._draw())
         self._start_workers()

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from concurrent import futures
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 from tdtui.drawing.canvas import Line
@@ -13,6 +13,7 @@ from tdtui.runs.live import LiveRun
 from tdtui.runs.run import ENDLESS
 from tdtui.runs.timeline import Edit, Goal, Timeline
 from tdtui.ui.background import Answer, BackgroundSolver, Task, in_thread
+from tdtui.ui.pace import MAX
 from tdtui.ui.pane import Pane, Rect
 from tdtui.ui.selection import Selection
 from tdtui.ui.state_parts import Display, Notice, Playback, Rights, Seek, Signals
@@ -185,6 +186,16 @@ class AppState:
         self.playback.running, self.playback.seek = False, None
         self.interrupt()
 
+    def stop(self) -> None:
+        """Pause. At full speed any step will do, so it takes one more, which is quicker to explain than the last."""
+        seek = self.playback.seek
+        if self.moving and (seek or self.playback.pace.speed == MAX):
+            goal = seek.goal if seek else Goal()
+            self.timeline.advance(
+                replace(goal, tick=min(goal.tick, self.timeline.tick + 1), explained=True), hurried=True
+            )
+        self.pause()
+
     def seek(self, goal: Goal, label: str, arrive: Callable[[], object] | None = None) -> None:
         """Go to a goal at full speed, and stop there. The run must be paused."""
         self.playback.seek = Seek(goal, label, arrive, time.monotonic())
@@ -233,14 +244,19 @@ class AppState:
         else:
             self.task = Task(label, future, then, not must_finish, time.monotonic())
 
-    def work(self) -> float | None:
-        """Do one slice, and return the seconds until the next is due; None if nothing is."""
+    def work(self, answering: bool = False) -> float | None:
+        """Do one slice, and return the seconds until the next is due; None if nothing is.
+
+        While `answering` a key, stepping waits for its frame.
+        """
         if self.task and self.task.future.done():
             self.attempt(self._finish_task)
         delays = [mode.work(self) for mode in self.modes]
         if self.solver.poll():
             self.redraw()
-        if self.moving and self.playback.seek:
+        if self.moving and answering:
+            delays.append(0.0)
+        elif self.moving and self.playback.seek:
             self._continue_seek(self.playback.seek, SLICE_SECONDS)
             self.redraw(urgent=not self.playback.seek)
             delays.append(0.0)
@@ -248,7 +264,7 @@ class AppState:
             delays.append(self._keep_pace())
         else:
             self.playback.pace.rest()
-            if not self.signals.dirty:  # so a key's frame has gone out
+            if self.timeline.needs_checkpoint and not self.signals.dirty:  # so a key's frame has gone out
                 self.timeline.keep_checkpoint()
             delays.append(SLICE_SECONDS if self.timeline.needs_checkpoint else None)
         return min((delay for delay in delays if delay is not None), default=None)

@@ -55,7 +55,7 @@ def go_back(state: AppState) -> None:
         state.task = None
         state.say("Cancelled.")
     elif state.playback.seek:
-        state.pause()
+        state.stop()
         state.say("Stopped.")
     elif selection.zoomed:
         selection.zoomed = False

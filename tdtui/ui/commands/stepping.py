@@ -22,7 +22,7 @@ def at_the_start(state: AppState) -> str | None:
 
 def run_or_pause(state: AppState) -> None:
     run = not state.playback.playing
-    state.pause()
+    state.stop()
     if run and (reason := at_the_end(state)):
         raise BadInput(reason)
     state.playback.running = run
