@@ -1,13 +1,16 @@
 """A learner's past, kept for its curves: every early episode, then ever fewer, so that it never grows large."""
 
 from bisect import bisect_right
-from operator import itemgetter
+from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
 from tdtui.runs.live import LiveRun
 from tdtui.worlds.world import Floats
 
 MARK_BITS = 10  # every episode up to 2 ** 10, then half that many for each doubling
+
+by_episodes = attrgetter("episodes")
 
 
 class Mark(NamedTuple):
@@ -18,7 +21,10 @@ class Mark(NamedTuple):
     total_return: float
 
 
-class Snapshot(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """It is compared by identity, so that what is worked out from one can be cached."""
+
     episodes: int
     values: Floats
 
@@ -49,8 +55,7 @@ class EpisodeHistory:
                 self.snapshots.append(Snapshot(episodes, run.values))
 
     def until(self, episodes: int) -> "EpisodeHistory":
-        first = itemgetter(0)
         return EpisodeHistory(
-            self.marks[: bisect_right(self.marks, episodes, key=first)],
-            self.snapshots[: bisect_right(self.snapshots, episodes, key=first)],
+            self.marks[: bisect_right(self.marks, episodes, key=by_episodes)],
+            self.snapshots[: bisect_right(self.snapshots, episodes, key=by_episodes)],
         )

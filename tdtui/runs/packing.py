@@ -89,7 +89,7 @@ class Packer:
         episode_histories = [
             {
                 "marks": [pack(np.array(column)) for column in zip(*episode_history.marks, strict=True)],
-                "snapshots": [[episodes, pack(values)] for episodes, values in episode_history.snapshots],
+                "snapshots": [[one.episodes, pack(one.values)] for one in episode_history.snapshots],
             }
             for episode_history in history.episode_histories
         ]

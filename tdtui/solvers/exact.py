@@ -31,6 +31,9 @@ class Solution:
     def of(cls, world: World, values: Floats, gamma: float) -> "Solution":
         return cls(values, bellman.action_values(world, values, gamma), float(world.start @ values))
 
+    def table(self, by_pair: bool) -> Floats:
+        return self.q if by_pair else self.values
+
 
 def chain_values(world: World, policy: Floats, gamma: float, states: Flags) -> Floats:
     """Solve v = r + γPv over `states`, which the policy must never leave. Elsewhere 0.

@@ -21,6 +21,7 @@ def answer(world: World, asked: Question) -> Solution:
     return exact.evaluate(world, chances, gamma, f"the {policy_label(policy)} policy")
 
 
+@lru_cache(maxsize=8)
 def graded_entries(world: World, learns_q: bool) -> Flags:
     """The entries of reachable non-terminal states."""
     return world.reachable[world.pair_state] if learns_q else world.reachable

@@ -35,7 +35,8 @@ from tdtui.ui.widgets import KeyFooter, ModeWidget
 YIELD_SECONDS = 0.001  # the least that the worker sleeps; with none, keys wait behind it
 SEEK_TYPEAHEAD = 0.5  # keys this soon after a jump began were meant for where it ends, and wait that long for it
 STOP_KEYS = ("escape", "space", "q")  # but these stop it
-TASK_TYPEAHEAD, TASK_WAIT = 0.1, 1.0  # the same for a load or a solve: how soon, and how long they wait
+BURST_SECONDS = 0.1  # keys this soon after another were typed before its effect could be seen
+TASK_WAIT = 1.0  # how long those wait for a load or a solve that it began
 
 Input = events.InputEvent | events.Paste
 
@@ -132,8 +133,16 @@ class Debugger(DiffingApp, inherit_bindings=False):
     def _typed_ahead(self, event: Input) -> bool:
         seek, task, now = self.state.playback.seek, self.state.task, time.monotonic()
         if seek and now < seek.since + SEEK_TYPEAHEAD:
-            return not (isinstance(event, events.Key) and event.key in STOP_KEYS and event.time > seek.since)
-        return task is not None and event.time < task.since + TASK_TYPEAHEAD and now < task.since + TASK_WAIT
+            return not (isinstance(event, events.Key) and self._may_overtake(event, seek.since))
+        return task is not None and event.time < task.since + BURST_SECONDS and now < task.since + TASK_WAIT
+
+    def _may_overtake(self, key: events.Key, since: float) -> bool:
+        """A key that stops a long move; or one that only looks, unless it came in the burst that began the move."""
+        if key.key in STOP_KEYS:
+            return key.time > since
+        active = self.active_bindings.get(key.key)
+        action = active and ACTIONS.get(active.binding.id)
+        return bool(action and action.only_looks) and key.time > since + BURST_SECONDS
 
     def _next_input(self) -> Input:
         """A burst of characters goes into a text field as one paste, so that it is drawn once."""

@@ -192,9 +192,7 @@ class View:
 
     @cached_property
     def truth(self) -> Floats | None:
-        if not isinstance(self.solution, Solution):
-            return None
-        return self.solution.q if self.learns_q else self.solution.values
+        return self.solution.table(self.learns_q) if isinstance(self.solution, Solution) else None
 
     @cached_property
     def graded(self) -> Flags:
@@ -209,7 +207,7 @@ class View:
             self.world,
             self.learns_q,
             self.values,
-            self.truth,
+            self.solution if isinstance(self.solution, Solution) else None,
             self.episode_history,
             self.run.step.episodes,
             best_only=self.comparing and self.world.grid is not None,

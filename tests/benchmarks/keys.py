@@ -28,7 +28,7 @@ SCENES = (
     (100, "--algo sarsa --lambda 0.9 --vs lambda=0", 100_000),
     (100, "--algo value-iteration --vs algo=policy-iteration", 20),
 )
-KEYS = """s s s b b . . . . . escape s I right right escape y Y s b tab tab z s z escape up s escape v v v e E s
+KEYS = """s s s b b . . . . . escape s I right right escape y s Y b tab tab z s z escape up s escape v v v e E s
     V . . b V x down down w f escape escape S escape B escape"""
 BYTES = {"escape": "\x1b", "tab": "\t", "up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C"}
 FRAME_END = b"\x1b[6n"
@@ -72,6 +72,8 @@ def key_times(flags, steps, size):
         times = []
         for key in KEYS.split():
             settle(terminal)
+            if key == "escape" and "Esc" not in terminal.text.splitlines()[-1]:
+                continue  # it would change nothing, and a solver's frame might be taken for its answer
             if seconds := key_time(terminal, key):
                 times.append((seconds, key))
         return times

@@ -105,7 +105,7 @@ def test_the_route_stays_optimal_once_the_lesson_on_value_iteration_says_that_it
 def test_each_sweep_stays_under_the_bound_that_the_first_lesson_argues():
     lesson = lesson_named("returns")
     timeline = finish(SceneCache(lesson.worlds, 0).reach(lesson.pages[8].scene))
-    tables = np.array([values for _, values in timeline.history.episode_histories[0].snapshots])
+    tables = np.array([one.values for one in timeline.history.episode_histories[0].snapshots])
     moved = np.abs(np.diff(tables, axis=0)).max(axis=1)
     assert len(moved) == 40 and (moved[1:] <= 0.9 * moved[:-1] + 1e-12).all()
 

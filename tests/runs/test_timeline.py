@@ -44,13 +44,15 @@ def plain(state):
 
 def state_of(run):
     state = run.state()
-    tables = plain(state.agent), plain(state.curves)
+    tables = plain(run.agent.state()), plain(state.curves)
+    assert plain(state.agent) == tables[0]  # the run's flat copies are of what the agent holds
+    assert (run.values.tolist(), run.visits.tolist()) == (tables[0]["values"], tables[0]["visits"])
     return state.step, state.drawn, tables, state.settings, state.stepped_with, state.world.grid
 
 
 def past_of(line):
     pasts = [one.until(run.step.episodes) for one, run in zip(line.history.episode_histories, line.runs, strict=True)]
-    return [(past.marks, [(episodes, values.tolist()) for episodes, values in past.snapshots]) for past in pasts]
+    return [(past.marks, [(one.episodes, one.values.tolist()) for one in past.snapshots]) for past in pasts]
 
 
 def played_straight(name, learners, script, last):

@@ -21,7 +21,7 @@ from tests.support import world_named
 def stall(monkeypatch):
     """Makes a function wait until the event that is returned is set."""
     release = threading.Event()
-    monkeypatch.setattr("tdtui.ui.app.TASK_TYPEAHEAD", 0)
+    monkeypatch.setattr("tdtui.ui.app.BURST_SECONDS", 0)
 
     def stalled(module, name):
         real = getattr(module, name)

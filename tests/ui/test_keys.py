@@ -1,5 +1,6 @@
 """What the keys do, read back from the screen."""
 
+import math
 import re
 
 import pytest
@@ -248,6 +249,25 @@ def test_keys_typed_ahead_of_a_slow_move_act_where_it_ends(monkeypatch):
     send(state, *"SSSsbbE")
     wait(state)
     assert text_of(state) == text_of(state_with(keys="S S S s b b E"))
+
+
+@pytest.mark.parametrize(("burst_seconds", "showing"), [(0, "truth"), (60, "estimate")])
+def test_a_key_that_only_looks_waits_for_a_slow_move_only_in_its_burst(burst_seconds, showing, monkeypatch):
+    monkeypatch.setattr("tdtui.ui.app.SEEK_TYPEAHEAD", 60)
+    monkeypatch.setattr("tdtui.ui.app.BURST_SECONDS", burst_seconds)
+    state = state_with(keys="u 'above enter '1e9")
+    send(state, "enter")
+    send(state, "v")
+    assert state.playback.seek and state.selection.showing == showing
+
+
+@pytest.mark.parametrize("flags", ["--lambda 0.9", "--algo dyna-q", "--algo sarsa --n 4", "--vs algo=double-q"])
+def test_a_pause_at_full_speed_shows_what_a_jump_to_that_step_does(flags):
+    state = state_with(flags)
+    state.playback.pace.speed = math.inf
+    press(state, "space space")
+    jumped = state_with(flags, f"j 's{state.timeline.tick} enter")
+    assert state.timeline.tick > 1 and text_of(state).split("\n")[1:-1] == text_of(jumped).split("\n")[1:-1]
 
 
 def test_run_until_can_be_cancelled():

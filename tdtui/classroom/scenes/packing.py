@@ -126,7 +126,7 @@ def unchanged(items: Sequence[object], packer: Packer) -> object:
 
 
 def pack_snapshots(snapshots: Sequence[Snapshot], packer: Packer) -> object:
-    return [[episodes, pack(values)] for episodes, values in snapshots]
+    return [[one.episodes, pack(one.values)] for one in snapshots]
 
 
 def pack_edits(edits: Sequence[tuple[int, tuple[Edit, ...]]], packer: Packer) -> object:

@@ -7,12 +7,13 @@ from functools import lru_cache
 from itertools import pairwise
 from operator import itemgetter
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from tdtui.drawing.numbers import round_up, short
 from tdtui.figures.training import is_certain
-from tdtui.runs.episode_history import Mark
+from tdtui.runs.episode_history import Mark, Snapshot, by_episodes
 from tdtui.runs.timeline import Change, Edit
 from tdtui.settings.declarations import SETTINGS
 from tdtui.solvers import truth
@@ -162,21 +163,36 @@ def shortest_episode(view: View) -> int | None:
 
 def errors(view: View, points: int) -> Curve | None:
     """The error of the past values against the present truth: the RMS, or for sweeps the largest."""
-    if view.truth is None:
+    if not isinstance(view.solution, Solution):
         return None
     snapshots, episodes = view.episode_history.snapshots, view.run.step.episodes
     wanted = sampled(episodes, points)[:-1]
-    places = {min(len(snapshots) - 1, bisect_left(snapshots, at, key=itemgetter(0))) for at in wanted}
+    places = {min(len(snapshots) - 1, bisect_left(snapshots, at, key=by_episodes)) for at in wanted}
     past = [snapshots[place] for place in sorted(places)]
-    graded = np.flatnonzero(view.graded)
-    exact, sweeps = view.truth[graded], view.settings.method.sweeps
+    exact = Exact(view.world, view.learns_q, view.solution, view.settings.method.sweeps)
+    sizes = [*(past_error(exact, snapshot) for snapshot in past), exact.error(view.values)]
+    return Curve(np.array([*(snapshot.episodes for snapshot in past), episodes], dtype=float), np.array(sizes))
 
-    def error(values: Floats) -> float:
-        wrong = values[graded] - exact
-        return float(np.abs(wrong).max()) if sweeps else math.sqrt(np.square(wrong).sum() / len(wrong))
 
-    sizes = [*(error(values) for _, values in past), error(view.values)]
-    return Curve(np.array([*(at for at, _ in past), episodes], dtype=float), np.array(sizes))
+class Exact(NamedTuple):
+    world: World
+    learns_q: bool
+    solution: Solution
+    takes_largest: bool  # otherwise the root of the mean square
+
+    def error(self, values: Floats) -> float:
+        wrong = (values - self.solution.table(self.learns_q))[truth.graded_entries(self.world, self.learns_q)]
+        return float(np.abs(wrong).max()) if self.takes_largest else math.sqrt(np.square(wrong).sum() / len(wrong))
+
+
+PAST_ERRORS: WeakKeyDictionary[Snapshot, tuple[Exact, float]] = WeakKeyDictionary()
+
+
+def past_error(exact: Exact, snapshot: Snapshot) -> float:
+    """Remembered, since a large table's would be most of a frame's time."""
+    if snapshot not in PAST_ERRORS or PAST_ERRORS[snapshot][0] != exact:
+        PAST_ERRORS[snapshot] = exact, exact.error(snapshot.values)
+    return PAST_ERRORS[snapshot][1]
 
 
 def contraction(view: View, error: Curve) -> Curve | None:

@@ -43,7 +43,7 @@ def draw(box: Box, view: View) -> None:
     shown = entries if len(entries) <= room else sorted(sorted(entries, key=lambda entry: -view.values[entry])[:room])
     snapshots = view.episode_history.snapshots
     moments = np.searchsorted(
-        [episodes for episodes, _ in snapshots],
+        [snapshot.episodes for snapshot in snapshots],
         np.linspace(0, snapshots[-1].episodes, min(len(snapshots), max(0, history.width - 1))),
     )
     past = np.array([*(snapshots[moment].values[shown] for moment in moments), view.values[shown]])
