@@ -120,6 +120,7 @@ class Agent:
         self.delta_limit = math.inf  # a larger |δ| can only be divergence
         self.rng: Rng = random
         self.episode = self.episode_type(0)
+        self.visits = [0] * self.entries  # each entry's updates, which the loop counts
         for parameter in self.parameters:
             setattr(self, parameter.name.replace("-", "_"), parameter.default)
         for name, value in hyperparameters.items():
@@ -129,7 +130,6 @@ class Agent:
         self.next_action = NONE
         self.done = True  # the episode is over: it has terminated, or been cut
         self.diverged = False
-        self.visits = [0] * self.entries  # each entry's updates, which the loop counts
         if self.waits:
             self.N = self.table(0)  # the same, counted by a method whose updates come later than their steps
         values = np.zeros(self.entries) if initial is None else np.asarray(initial, dtype=float)

@@ -8,11 +8,12 @@ import inspect
 import linecache
 import sys
 import traceback
+from collections.abc import Callable
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from importlib.util import decode_source
 from pathlib import Path
-from types import ModuleType
+from types import MethodType, ModuleType
 from typing import Any, ClassVar
 
 from tdtui.agents.agent import Agent, names_used
@@ -20,6 +21,7 @@ from tdtui.agents.methods import METHODS, Method
 from tdtui.errors import BadInput, unknown
 from tdtui.files import path_in
 
+METHOD_NAMES = {name for name, _ in inspect.getmembers(Agent, inspect.isfunction) if not name.startswith("_")}
 LARGEST_FILE = 1_000_000
 PACKAGE = Path(__file__).parents[1]
 
@@ -117,9 +119,23 @@ def register(agent: type[Agent], name: str = "", path: Path | None = None) -> Cu
     }
     facts = {attribute: value for attribute, value in inferred.items() if attribute not in declared}
     facts |= {"needs": (), "takes": tuple(options), "compiles": False, "__module__": agent.__module__}
+    facts |= {one: reserved(getattr(agent, one)) for one in METHOD_NAMES - declared - {"update"}}
     name = name or f"class {agent.__name__}"
     LOADED[name] = CustomMethod(name, (type(agent.__name__, (agent,), facts),), path)
     return LOADED[name]
+
+
+def taken(attribute: str) -> AttributeError:
+    return AttributeError(f"tdtui.Agent needs self.{attribute} for itself: give yours another name")
+
+
+def reserved(method: Callable[..., Any]) -> property:
+    """An inherited method that cannot be assigned to. `self.state = s` would otherwise fail later, and elsewhere."""
+
+    def refuse(agent: Agent, value: object) -> None:
+        raise taken(method.__name__)
+
+    return property(lambda agent: MethodType(method, agent), refuse)
 
 
 def describe_error(error: BaseException) -> str:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tdtui.agents.agent import Agent
-from tdtui.agents.custom import describe_error
+from tdtui.agents.custom import describe_error, taken
 from tdtui.agents.loop import Watch
 from tdtui.agents.step import Step
 from tdtui.errors import BadInput, Failure
@@ -103,7 +103,11 @@ class Guard:
     ) -> Agent:
         self._inherited = {"update", *vars(Agent([1])), *given, *cls.saved_attributes().values()}
         with self.running():
-            agent = cls(action_counts, initial, **given)
+            shared = {"episode": given["episode"], "visits": [0] * len(initial)}  # the loop writes to these
+            agent = cls(action_counts, initial, **{**given, **shared})
+            for name, held in shared.items():
+                if getattr(agent, name) is not held:
+                    raise taken(name)
             if len(agent.values()) != len(initial):
                 raise BadInput(f"{cls.__name__} must keep the shape of the table that it is given, self.Q or self.V")
         if agent.learns_q and isinstance(agent.Q, list):

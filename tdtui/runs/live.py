@@ -137,7 +137,7 @@ class LiveRun(Run):
 
     def _traced_updates(self, most: float) -> float:
         """Fewer where ratios make each slower to trace, or where they cannot all be shown. An n-step return needs n."""
-        if self.agent.has_ratios or (self.settings.waits and self.step.time > most):
+        if self.agent.has_ratios or (self.settings.waits and self.step.time > most / 2):
             return max(most / 8, self.settings.n + 2)
         return most if self.settings.waits else math.inf
 

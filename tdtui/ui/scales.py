@@ -70,7 +70,7 @@ def answer_scale(
     lately = ordered[[len(ordered) // 5, -1 - len(ordered) // 5]]
     moved = table[table != first.values]
     if reach > 100 and len(moved):  # a large map, where most of the table has hardly begun
-        ends = np.percentile(moved, [2, 98])
+        ends = np.sort(moved)[[len(moved) // 50, -1 - len(moved) // 50]]
         if np.abs(ends).max() < reach / 10:
             return Scale.around(ends * 2)
     return scale | Scale.around(lately * 1.3) if scale.beyond(lately).any() else scale

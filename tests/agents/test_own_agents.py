@@ -126,6 +126,14 @@ def test_a_file_that_is_no_agent_is_refused(text, said, tmp_path):
     assert code == 2 and said in complaint
 
 
+@pytest.mark.parametrize("name", ["state", "values", "episode", "visits"])
+def test_a_name_that_the_base_class_needs_is_refused(name, tmp_path):
+    text = f"import tdtui\nclass A(tdtui.Agent):\n  def setup(self): self.{name} = [0] * 192\n  def update(*_): pass\n"
+    (tmp_path / "mine.py").write_text(text)
+    code, _, complaint = called(f"train cliff --algo {tmp_path}/mine.py")
+    assert code == 1 and f"tdtui.Agent needs self.{name} for itself" in complaint
+
+
 def test_its_prints_stay_out_of_the_json(mine):
     code, printed, aside = called(f"train 4x3 --algo {mine('print(s)')} --episodes 2 --json")
     assert code == 0 and json.loads(printed)["steps"] == len(aside.split())
