@@ -89,7 +89,7 @@ def draw_walk(canvas: Canvas, columns: list[int], most_rows: int) -> None:
         if abs(end[0] - start[0]) > 3:
             draw_head(canvas, ((start[0] + end[0]) // 2, end[1]), direction(start, end), ink)
     if steps:
-        ((x, y), end), words = steps[-1], "start" if is_whole else "… earlier"
+        ((x, y), end), words = steps[-1], "start" if is_whole else "... earlier"
         canvas.write(x + 2 if x > end[0] else max(0, x - 1 - canvas.measure(words)), y, words, canvas.palette.muted)
 
 

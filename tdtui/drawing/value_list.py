@@ -73,7 +73,7 @@ def draw_value_list(canvas: Canvas, shown: TableView) -> None:
         draw_row(row, shown, entry, columns, named=not down)
         draw_bars(row, shown, entry, columns, scale)
     if footed:
-        canvas.write(2, canvas.height - 1, f"… and {len(entries) - len(visible):,} more", canvas.palette.muted)
+        canvas.write(2, canvas.height - 1, f"+{len(entries) - len(visible):,} more", canvas.palette.muted)
 
 
 def enlarged(columns: Columns, canvas: Canvas, shown: TableView, entries: list[int]) -> Columns | None:

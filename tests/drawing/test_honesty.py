@@ -63,9 +63,9 @@ def test_the_box_just_updated_gives_its_old_value_and_delta():
 
 def test_a_recording_counts_its_repeats_and_marks_what_is_left_out():
     text = panel("ab", "j '8 enter", "world", (40, 13)).text()
-    assert "A (0)→ B (0)→ end;" in text and "B (+1)→ end (6 times);" in text and "…" not in text
+    assert "A (0)→ B (0)→ end;" in text and "B (+1)→ end (6 times);" in text and "..." not in text
     episodes = ";".join(f"A,{reward}" for reward in range(20))
-    assert panel(episodes, "j '10 enter", "world", (40, 12)).text().count("…") == 2
+    assert panel(episodes, "j '10 enter", "world", (40, 12)).text().count("...") == 2
 
 
 def test_the_first_forecast_stands_beside_its_circle():
@@ -90,7 +90,7 @@ def test_bars_leave_a_zero_line_in_two_colours_and_each_table_has_its_own():
 @pytest.mark.parametrize("height", range(4, 14))
 def test_a_list_shows_every_entry_or_counts_the_rest(height):
     text = listed((30, height), np.full(len(load_world("maxbias").pair_state), 0.5)).text()
-    assert text.count("0.500") + sum(map(int, re.findall(r"and (\d+) more", text))) == 12
+    assert text.count("0.500") + sum(map(int, re.findall(r"\+(\d+) more", text))) == 12
 
 
 @pytest.mark.parametrize("height", range(5, 12))
@@ -114,7 +114,7 @@ def test_what_is_beyond_an_axis_says_so():
 
 def test_a_walk_has_a_direction_and_says_whether_it_is_whole():
     assert re.search("━[▶◀]━", text := panel("walk", "s s", "world", (80, 12)).text()) and "start" in text
-    assert "… earlier" in panel("walk19", "s " * 12, "world", (80, 8)).text()
+    assert "... earlier" in panel("walk19", "s " * 12, "world", (80, 8)).text()
 
 
 def cliff_with(actions, size, **more):

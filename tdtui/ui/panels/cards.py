@@ -68,7 +68,7 @@ def draw_whole_hand(canvas: Canvas, world: World, path: list[int], state: int, e
 
     place(0, read_state(world.states[states[0]])[2], "dealer", "shows")
     if len(path) < dealt:
-        table.write(pitch - 3, top + height // 2, "…", palette.muted)
+        table.write(pitch - 5, top + height // 2, "...", palette.muted)
     for index, each in enumerate(states, 1):
         if world.reachable.item(each):
             total, kind, _ = read_state(world.states[each])

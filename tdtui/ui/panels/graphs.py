@@ -73,16 +73,16 @@ def draw_recording(box: Box, view: View) -> None:
 
 
 def draw_steps(canvas: Canvas, flow: list[list[Span]], now: int) -> None:
-    """The rows around the present step, with … wherever more are left out."""
-    more = ("…", canvas.palette.muted)
-    room = canvas if len(canvas.pack(flow)) <= canvas.height else canvas.part(2 if canvas.height > 1 else 4, 0)
+    """The rows around the present step, with dots wherever more are left out."""
+    more = ("...", canvas.palette.muted)
+    room = canvas if len(canvas.pack(flow)) <= canvas.height else canvas.part(4 if canvas.height > 1 else 8, 0)
     lines = room.pack(flow)
     first = max(0, min(len(room.pack(flow[:now])) - (canvas.height + 1) // 2, len(lines) - canvas.height))
     for y, line in enumerate(lines[first : first + canvas.height], max(0, canvas.height - len(lines)) // 2):
         if first and y == 0:
             line = [more, (" ", PLAIN), *line]
         if first + canvas.height < len(lines) and y == canvas.height - 1:
-            line = [*line, more]
+            line = [*line, (" ", PLAIN), more]
         canvas.write(max(0, canvas.width - canvas.measure(line)) // 2 if len(lines) == 1 else 0, y, line)
 
 
@@ -116,7 +116,7 @@ def recorded_steps(view: View) -> tuple[list[list[Span]], int]:
         episodes[-1].append(piece)
         if recording.last.item(row):
             episodes.append([])
-    more = [[("…", palette.muted)]]
+    more = [[("...", palette.muted)]]
     flow = more * (rows.start > 0) + without_repeats(episodes) + more * (rows.stop < len(recording.pair))
     present = (count for count, piece in enumerate(flow, 1) if any(ink is palette.agent for _, ink in piece))
     return flow, next(present, len(flow))
