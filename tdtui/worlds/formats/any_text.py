@@ -10,13 +10,13 @@ from tdtui.files import path_in
 from tdtui.worlds.formats.drawings import looks_like_a_map
 from tdtui.worlds.formats.episodes import read_episodes
 from tdtui.worlds.formats.equations import looks_like_equations, read_equations
-from tdtui.worlds.formats.layouts import upright, without_latex
 from tdtui.worlds.formats.logs import read_log
 from tdtui.worlds.formats.maps import read_bare_map
 from tdtui.worlds.formats.matrices import looks_like_matrices, read_matrix_text
 from tdtui.worlds.formats.model_sheets import read_model_sheet
 from tdtui.worlds.formats.phrases import has_episode_headings
 from tdtui.worlds.formats.preambles import with_stated_settings, without_preamble
+from tdtui.worlds.formats.rewriting import upright, without_latex
 from tdtui.worlds.formats.sheets import Header, check_size, find_header, header_for
 from tdtui.worlds.formats.toml_file import read_toml
 from tdtui.worlds.limits import MAX_LINE, MAX_TABLE_MB, MAX_TEXT_MB
