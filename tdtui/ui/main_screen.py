@@ -10,7 +10,7 @@ from tdtui.ui.actions import bindings
 from tdtui.ui.commands import looking
 from tdtui.ui.frame import panes_of
 from tdtui.ui.keys import KEYS
-from tdtui.ui.state import AppState, Mode
+from tdtui.ui.state import AppState, Dialog, Mode
 from tdtui.ui.state_parts import Seek
 from tdtui.ui.terminal.internals import HeldScreen
 from tdtui.ui.widgets import KeyFooter, ModeWidget, PaneWidget
@@ -29,7 +29,7 @@ class MainScreen(HeldScreen, inherit_bindings=False):
         self.footer = KeyFooter(state)
         self._pane_widgets: dict[str, PaneWidget] = {}
         self._modes: list[Mode] = []
-        self._seek: Seek | None = None  # the one that was going on in the last frame
+        self._begun: Seek | Dialog | None = None  # as of the last frame
 
     def compose(self) -> ComposeResult:
         yield self.footer
@@ -50,9 +50,11 @@ class MainScreen(HeldScreen, inherit_bindings=False):
             self.set_focus(widgets[0] if widgets else None, scroll_visible=False)
 
     async def redraw(self) -> None:
-        """The key that begins a long move is answered by the notice alone. The panels follow in the next frame."""
-        seek = self.state.playback.seek if self.state.moving else None
-        just_begun, self._seek = seek is not None and seek is not self._seek, seek
+        """A key that begins a long move or opens a dialog is answered by that. The panels follow in the next frame."""
+        begun = self.state.playback.seek if self.state.moving else self.state.dialog
+        just_begun, self._begun = begun is not None and begun is not self._begun, begun
+        if just_begun:
+            self.state.redraw()
         panes = {pane.name: pane for pane in panes_of(self.state)}
         new = {name: PaneWidget(self.state, name) for name in panes if name not in self._pane_widgets}
         self._pane_widgets |= new

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from rich.style import Style
 from textual import events
 from textual.geometry import Region
 from textual.strip import Strip
@@ -14,6 +13,7 @@ from tdtui.ui.edges import draw_footer
 from tdtui.ui.pane import Pane, Rect
 from tdtui.ui.state import AppState, Mode
 from tdtui.ui.state_parts import Hint
+from tdtui.ui.terminal.internals import cropped
 from tdtui.ui.terminal.painting import row_differs
 
 
@@ -40,8 +40,7 @@ class CanvasWidget(Widget):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """The rows carry all their own styles, so Textual's pass over them for borders and tints is left out."""
-        rows = [self._strips[y] if y < len(self._strips) else Strip([]) for y in crop.line_range]
-        return [row.crop_extend(crop.x, crop.right, Style()) for row in rows]
+        return cropped(self._strips, crop)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if event.button == 1:

@@ -1,6 +1,5 @@
 """What every dialog's screen has."""
 
-from collections.abc import Sequence
 from typing import ClassVar
 
 from textual import events
@@ -8,8 +7,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalGroup, VerticalScroll
 from textual.content import Content
-from textual.filter import LineFilter
+from textual.geometry import Region
 from textual.screen import ModalScreen
+from textual.strip import Strip
 
 from tdtui.drawing.ascii import ascii_text
 from tdtui.errors import printable
@@ -59,9 +59,9 @@ class DialogScreen(ModalScreen[None], HeldScreen, inherit_bindings=False):
         """Never read as markup."""
         return Content.styled(self.text(text), style) if style else Content(self.text(text))
 
-    def get_line_filters(self) -> Sequence[LineFilter]:
-        """Its own lines are the main screen showing through, which are in the palette already."""
-        return []
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Its own lines are the main screen showing through."""
+        return self.lines_beneath(crop)
 
     def action_close(self) -> None:
         self.state.ask(None)

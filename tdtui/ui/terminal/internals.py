@@ -2,6 +2,7 @@
 
 - `App._display` and `_compositor`: Textual resends every refreshed row, several times the bytes that are needed.
 - `Screen._compositor_refresh`: a dialog that is opening would be composed four times, and only the last is sent.
+- `Screen._compositor`: Textual passes the screen beneath a dialog through Rich again, which takes four times as long.
 - `App._handle_exception`: a crash is reported in a line by the command, not as a screenful of locals.
 - `screen.UPDATE_PERIOD`: the app paces its own frames, and a key's answer would wait for the next 60th of a second.
 - `_xterm_parser`: it is given one whole sequence at a time (see `tokenizer.py`).
@@ -11,15 +12,17 @@ import asyncio
 import gc
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import textual.screen
 from rich.console import Console, RenderableType
+from rich.style import Style
 from textual import events
 from textual._compositor import ChopsUpdate, CompositorUpdate, LayoutUpdate
 from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.driver import Driver
+from textual.geometry import Region
 from textual.message import Message
 from textual.screen import Screen
 from textual.strip import Strip
@@ -66,6 +69,11 @@ def strips_in(update: LayoutUpdate | ChopsUpdate) -> Iterator[tuple[int, int, St
                 yield max(x, first), y, strip.crop(max(0, first - x), min(end, last) - x)
 
 
+def cropped(rows: Sequence[Strip], crop: Region) -> list[Strip]:
+    """During a resize the region can reach beyond the rows."""
+    return [(rows[y] if y < len(rows) else Strip([])).crop_extend(crop.x, crop.right, Style()) for y in crop.line_range]
+
+
 class ChangedCells(CompositorUpdate):
     def __init__(self, text: str) -> None:
         self.text = text
@@ -82,6 +90,13 @@ class HeldScreen(Screen[None], inherit_bindings=False):
             self._dirty_widgets.clear()
         else:
             super()._compositor_refresh()
+
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles = False  # they never change with the screen, and applying them again is slow
+
+    def lines_beneath(self, crop: Region) -> list[Strip]:
+        """Of the main screen."""
+        return cropped(self.app.screen_stack[0]._compositor.render_strips(), crop)
 
 
 class DiffingApp(App[None], inherit_bindings=False):
