@@ -15,8 +15,9 @@ from tdtui.lessons.slides import plain
 from tdtui.lessons.survey import MOST_SEEDS, finish, survey
 from tdtui.runs.timeline import Timeline
 from tdtui.settings.validation import resolve
+from tdtui.ui.commands.lessons import pick_lesson
 from tdtui.ui.lessons.autoplay import autoplay
-from tdtui.ui.lessons.mode import pick_lesson, start_lesson
+from tdtui.ui.lessons.mode import start_lesson
 from tdtui.ui.lessons.player import Player
 from tdtui.ui.state import AppState
 from tdtui.worlds.catalog import load_world

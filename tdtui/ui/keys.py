@@ -113,7 +113,7 @@ KEYS = (
     Look("2", partial(looking.choose_learner, 1), "choose learner 2", unavailable=one_learner, group="1/2"),
     Action("n", lazily("modes.seeds.many_seeds"), "the same run over many seeds", "seeds", 2),
     Action("N", lazily("modes.seeds.sweep"), "sweep a setting over a range"),
-    Action("t", lazily("lessons.mode.pick_lesson"), "guided lessons", "lessons", 1),
+    Action("t", lazily("commands.lessons.pick_lesson"), "guided lessons", "lessons", 1),
     Look("f", files.pick_file_command, "save, open, export", "files", 1, files.no_files),
     Look("ctrl+s", files.save_run, unavailable=files.no_files),
     Look("escape", looking.go_back, "close or go back", "back", looking.back_rank),

@@ -7,9 +7,9 @@ from textual.screen import ModalScreen
 from tdtui.settings.declarations import SETTINGS
 from tdtui.ui.actions import Action
 from tdtui.ui.commands import files, picking, seeking, tuning
+from tdtui.ui.commands.lessons import lesson_choices
 from tdtui.ui.dialogs.help import PAGES, Help
 from tdtui.ui.dialogs.menus import Choice, Menu
-from tdtui.ui.lessons.mode import lesson_choices
 from tdtui.ui.state import AppState
 from tdtui.worlds.options import WORLD_OPTIONS
 

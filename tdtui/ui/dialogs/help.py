@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
 from itertools import groupby
 from pathlib import Path
 from typing import ClassVar
@@ -13,6 +15,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from tdtui.ui.actions import Action, bindings
+from tdtui.ui.background import in_thread
 from tdtui.ui.commands.quitting import ask_to_quit
 from tdtui.ui.dialogs.screen import DialogScreen, ScrollingRows
 from tdtui.ui.panels import PANELS
@@ -22,6 +25,7 @@ MANUAL = Path(__file__).parents[2] / "manual"
 FIRST_PAGES = ("keys", "panels", "screen", "pictures", "methods", "worlds", "train", "figures", "lessons", "teaching")
 PAGES = (*FIRST_PAGES, *sorted(path.stem for path in MANUAL.glob("*.md") if path.stem not in FIRST_PAGES))
 KEY_COLUMN, ENTRY_WIDTH = 7, 38
+PRELOAD_AFTER = 0.1  # seconds: the other pages need Markdown, whose import would hold up the key that turns to one
 
 
 @dataclass(eq=False)
@@ -69,6 +73,7 @@ class HelpScreen(DialogScreen):
         await self.action_open(self.page)
         for name in ("scroll_y", "virtual_size"):
             self.watch(self.rows, name, self._say_if_more)
+        self.set_timer(PRELOAD_AFTER, lambda: in_thread(partial(import_module, "tdtui.ui.dialogs.manual")))
 
     def _say_if_more(self) -> None:
         more = self.rows.scroll_y + self.state.display.size[1] - 4 < self.rows.virtual_size.height
@@ -111,7 +116,7 @@ class HelpScreen(DialogScreen):
     def _page(self, anchor: str) -> Widget:
         if self.page == "keys":
             return Static(self._keys(), id="keys")
-        from tdtui.ui.dialogs.manual import ManualPage  # Markdown is slow to import
+        from tdtui.ui.dialogs.manual import ManualPage
 
         if self.page == "panels":
             source = "\n\n".join(f"**{panel.title}.** {panel.about}" for panel in PANELS.values())

@@ -1,15 +1,17 @@
-"""A lesson on the main screen: its keys, and the menu of lessons."""
+"""A lesson on the main screen: its keys."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from tdtui.drawing.canvas import Line
-from tdtui.lessons.catalog import built_in_lessons, load_lesson
+from tdtui.lessons.catalog import built_in_lessons
 from tdtui.lessons.lesson import Lesson
 from tdtui.settings.validation import drawn_seed
 from tdtui.ui.actions import HIDDEN, Action, bindings
+from tdtui.ui.commands.lessons import lesson_menu
 from tdtui.ui.commands.looking import scroll
-from tdtui.ui.dialogs.menus import Choice, Menu
+from tdtui.ui.dialogs.menus import Choice
 from tdtui.ui.lessons.page import lesson_panes
 from tdtui.ui.lessons.player import Player
 from tdtui.ui.pane import Pane, Rect
@@ -30,33 +32,14 @@ def start_lesson(state: AppState, lesson: Lesson, following: bool = False, seed:
     return player
 
 
-def open_lesson(state: AppState, name: str, seed: int | None) -> None:
-    load = partial(load_lesson, name, state.rights.files)
-    state.in_background(f"Opening {name}", load, partial(start_lesson, state, seed=seed))
-
-
-def lesson_choices(state: AppState, seed: int | None = None) -> list[Choice]:
-    return [
-        Choice(f"{number} {name}", title, partial(open_lesson, state, name, seed))
-        for number, (name, title) in enumerate(built_in_lessons().items(), 1)
-    ]
-
-
-def pick_lesson(state: AppState, finished: bool = False, seed: int | None = None) -> None:
+def pick_another(state: AppState, finished: bool = False) -> None:
     """After a lesson that is `finished`, the next one is selected."""
-    choices, title, selected = lesson_choices(state, seed), "Lessons", 0
-    if player := state.find(Player):
-        choices.append(Choice("leave", "back to the run that you had before", partial(state.close, player)))
-        selected = [*built_in_lessons(), player.lesson.name].index(player.lesson.name) + finished
-        right, answered = player.score()
-        if finished and answered:
-            title = f"You predicted {right} of {answered}. What next?"
-
-    def typed(text: str) -> Choice:
-        return Choice(text, "open this lesson", partial(open_lesson, state, text, seed))
-
-    hint = "type a name or a number, or a lesson's file" if state.rights.files else "type a name or a number"
-    state.ask(Menu(title, choices, choices[min(selected, len(choices) - 1)].name, typed, hint=hint))
+    menu, player = lesson_menu(state), state.mode(Player)
+    choices = [*menu.choices, Choice("leave", "back to the run that you had before", partial(state.close, player))]
+    selected = [*built_in_lessons(), player.lesson.name].index(player.lesson.name) + finished
+    right, answered = player.score()
+    title = f"You predicted {right} of {answered}. What next?" if finished and answered else menu.title
+    state.ask(replace(menu, title=title, choices=choices, selected=choices[min(selected, len(choices) - 1)].name))
 
 
 def has_other_mode(state: AppState) -> bool:
@@ -87,7 +70,7 @@ def scrolls(state: AppState) -> bool:
 
 def forward(state: AppState, skipping: bool = False) -> None:
     if not state.mode(Player).go_forward(state, skipping):
-        pick_lesson(state, finished=True)
+        pick_another(state, finished=True)
 
 
 def forward_label(state: AppState) -> str:
@@ -155,7 +138,7 @@ class LessonKeys(ModeWidget):
         on_page("i", lambda state: state.mode(Player).interrupt(state), "try it", 8),
         Action("escape", lambda state: state.selection.toggle_zoom(), label="back", rank=7,
                when=lambda state: turning(state) and state.selection.zoomed),
-        on_page("escape,t", pick_lesson, "lessons", 7),
+        on_page("escape,t", pick_another, "lessons", 7),
     )  # fmt: skip
 
 
