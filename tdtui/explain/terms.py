@@ -13,6 +13,9 @@ NUMBERS = (int, float)  # the union `int | float` would be made afresh at each u
 
 
 class Term(float):
+    """A step can make a hundred thousand, so each subclass has slots for just the fields that it sets."""
+
+    __slots__ = ()
     __array_priority__ = 100  # so that NumPy's scalars leave the arithmetic to this class
 
     operator = ""
@@ -20,8 +23,12 @@ class Term(float):
     kind: Kind = ""
     name = ""  # of the table, list or attribute that it was read from
     index = NONE  # its entry in that table, or its place in that list
-    row: "tuple[Term, ...]" = ()  # all its state's action values, if they were read together
     compared = ""  # the first comparison made with it, which tells a max from a min
+
+    @property
+    def row(self) -> "tuple[Term, ...]":
+        """All its state's action values, if they were read together."""
+        return ()
 
     def __gt__(self, other: float) -> bool:
         mark(">", self, other)
@@ -38,20 +45,61 @@ class Term(float):
         return float(self)
 
 
-def mark(comparison: str, *terms: float) -> None:
-    for term in terms:
-        if isinstance(term, Term) and not term.compared:
-            term.compared = comparison
+class Computed(Term):
+    __slots__ = ("operands", "operator")
+
+
+class Read(Term):
+    __slots__ = ("index", "kind", "name")
+
+
+class Stored(Read):
+    """Its one operand is the term that was put there."""
+
+    __slots__ = ("operands",)
+
+
+class ReadInRow(Read):
+    __slots__ = ("compared", "first", "values")
+    first: int
+    values: tuple[float, ...]  # plain, for terms that held each other would be left to the garbage collector
+
+    @property
+    def row(self) -> tuple[Term, ...]:
+        return tuple(read_row(self.values, self.kind, self.name, self.first))
+
+
+def mark(comparison: str, one: float, other: float) -> None:
+    if type(one) is ReadInRow and not one.compared:
+        one.compared = comparison
+    if type(other) is ReadInRow and not other.compared:
+        other.compared = comparison
 
 
 def read(value: float, kind: Kind, name: str, index: int = NONE) -> Term:
-    term = Term(value)
+    term = Read(value)
     term.kind, term.name, term.index = kind, name, index
     return term
 
 
+def read_stored(value: float, name: str, index: int, put: float) -> Term:
+    term = Stored(value)
+    term.kind, term.name, term.index, term.operands = "stored", name, index, (put,)
+    return term
+
+
+def read_row(values: tuple[float, ...], kind: Kind, name: str, first: int) -> list[Term]:
+    row: list[Term] = []
+    for index, value in enumerate(values, first):
+        term = ReadInRow(value)
+        term.kind, term.name, term.index = kind, name, index
+        term.values, term.first, term.compared = values, first, ""
+        row.append(term)
+    return row
+
+
 def computed(value: float, symbol: str, operands: tuple[float, ...]) -> Term:
-    term = Term(value)
+    term = Computed(value)
     term.operator, term.operands = symbol, operands
     return term
 
@@ -116,9 +164,9 @@ def leaves(term: float) -> Iterator[Term]:
 
 def extreme(term: float | None) -> str:
     """Says "max" or "min", if it came out as that of its row."""
-    if not isinstance(term, Term) or not term.row or not term.compared:
+    if not isinstance(term, ReadInRow) or not term.compared:
         return ""
-    values = [float(one) for one in term.row]
+    values = term.values
     possible = [name for name, value in (("max", max(values)), ("min", min(values))) if term == value]
     if len(possible) == 2:
         return "max" if term.compared == ">" else "min"

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from tdtui.agents.agent import VALUE_TABLE, Agent
 from tdtui.agents.episode import Episode
-from tdtui.explain.terms import Kind, Term, read
+from tdtui.explain.terms import Kind, Term, read, read_row, read_stored
 from tdtui.explain.updates import Update
 
 TRACE_NAMES = ("z", "e", "E", "Z", "trace", "traces", "eligibility")
@@ -42,18 +42,19 @@ class Tracer:
         self.writes: list[Write] = []  # all of those, in order
         self.assigned: dict[str, float] = {}  # the terms that were computed and left in the agent's attributes
 
-    def get(self, name: str, index: int, value: float) -> Term:
-        self.reads += 1
+    def count_reads(self, count: int) -> None:
+        self.reads += count
         if self.reads > MOST_READS and not self.updates and self.most < math.inf:
             raise TooLong
+
+    def get(self, name: str, index: int, value: float) -> Term:
+        self.count_reads(1)
         if is_value_table(name):
             return read(value, "entry", name, index)
         if name in TRACE_NAMES:
             return read(value, "trace", name, index)
         if (name, index) in self.stored:
-            term = read(value, "stored", name, index)
-            term.operands = (self.stored[name, index],)
-            return term
+            return read_stored(value, name, index, self.stored[name, index])
         kind: Kind = "reward" if name == "R" else "other"
         return read(value, kind, name, index)
 
@@ -81,6 +82,8 @@ class TracedList(Sequence[Any]):
         return self.first + (int(index) if index >= 0 else len(self.items) + index)
 
     def __getitem__(self, index: Any) -> Any:
+        if type(index) is int and index >= 0:  # nearly always, and kept quick
+            return self.tracer.get(self.name, self.first + index, self.items[index])
         if isinstance(index, slice):
             return [self[one] for one in range(len(self.items))[index]]
         return self.tracer.get(self.name, self._place(index), self.items[index])
@@ -94,11 +97,11 @@ class TracedList(Sequence[Any]):
         self.items[index] = plain(value)
 
     def __iter__(self) -> Iterator[Any]:
-        get, name = self.tracer.get, self.name
-        row = tuple([get(name, index, value) for index, value in enumerate(self.items, self.first)])
-        for term in row:
-            term.row = row
-        return iter(row)
+        tracer, name = self.tracer, self.name
+        if not is_value_table(name):
+            return iter([tracer.get(name, index, value) for index, value in enumerate(self.items, self.first)])
+        tracer.count_reads(len(self.items))
+        return iter(read_row(tuple(self.items), "entry", name, self.first))
 
     def count(self, value: Any) -> int:
         """Like `index`, it does no arithmetic, so it needs no terms."""

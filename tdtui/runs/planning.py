@@ -1,12 +1,13 @@
 """What a run that plans believes, where that is wrong, and what waits in its queue."""
 
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
 
 from tdtui.agents.priority_queue import most_urgent_first
 from tdtui.explain.record import StepRecord
-from tdtui.runs.live import LiveRun, RunState
+from tdtui.runs.live import LiveRun
 from tdtui.worlds.world import Flags, Floats, Ints, World
 
 
@@ -72,10 +73,11 @@ def queue_of(run: LiveRun) -> list[tuple[int, float]] | None:
 class PartOfStep(LiveRun):
     """A copy of a run, only to look at, that can show its latest step with just some of the updates made."""
 
-    def __init__(self, state: RunState, whole: StepRecord) -> None:
-        super().__init__(state.world, state.settings)
-        self.restore(state)
-        self.whole = self.part = whole
+    def __init__(self, run: LiveRun) -> None:
+        """It shares all but Q with the run, since a large model is slow to copy. So the run must stay still."""
+        self.whole = self.part = run.latest
+        vars(self).update(vars(run), agent=copy(run.agent), _flat=(run.step.count, {}))
+        self.agent.Q = [list(row) for row in run.agent.Q]
 
     def show(self, count: int) -> None:
         """Make it as it was after this many of the step's updates."""

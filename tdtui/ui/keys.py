@@ -12,7 +12,7 @@ from tdtui.ui.commands.stepping import at_the_end, at_the_start
 from tdtui.ui.dialogs.help import Help
 from tdtui.ui.hyperparameters import HYPERPARAMETERS, why_idle
 from tdtui.ui.layout import only_sweeps
-from tdtui.ui.modes import demonstrating, driving, editing, planning
+from tdtui.ui.modes import code, demonstrating, driving, editing, planning
 from tdtui.ui.state import AppState
 from tdtui.worlds.world import NONE
 
@@ -103,7 +103,7 @@ KEYS = (
          lambda state: 8 if state.selection.focus else 4),
     Look("pagedown", partial(looking.scroll_page, 1)),
     Look("pageup", partial(looking.scroll_page, -1)),
-    Look("V", lazily("modes.code.toggle_code"), "view the method's code", "code", 4),
+    Look("V", code.toggle_code, "view the method's code", "code", 4),
     Action("d", driving.drive, "drive the agent yourself", "drive", 1, driving.cannot_drive),
     Action("D", demonstrating.demonstrate, "watch the greedy route", unavailable=demonstrating.cannot_demonstrate),
     Action("I", planning.replay, "replay the planning", "replay", ranks(HIDDEN, 6), planning.cannot_replay),

@@ -88,7 +88,7 @@ def test_part_of_a_step_is_the_step_with_less_planning(count):
     shorter = live("maze", f"algo=prioritized-sweeping planning={count} alpha=1")
     for one in (run, shorter):
         one.advance(episodes=1)
-    part = PartOfStep(run.state(), run.latest)
+    part = PartOfStep(run)
     part.show(0)
     part.show(count)
     assert (part.values.tolist(), queue_of(part)) == (shorter.values.tolist(), queue_of(shorter))

@@ -64,7 +64,7 @@ class Mirror(Mode):
         self._parts = {}
         for learner, count in enumerate(ui_state["part"]):
             if count is not None:
-                self._parts[learner] = PartOfStep(runs[learner].state(), runs[learner].latest)
+                self._parts[learner] = PartOfStep(runs[learner])
                 self._parts[learner].show(count)
         before = [self._extras.get(f"before {learner}", run) for learner, run in enumerate(runs)]
         phases = [Phase(phase) for phase in ui_state["phases"]]

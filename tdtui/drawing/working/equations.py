@@ -4,7 +4,7 @@ import re
 
 from tdtui.drawing.working.arithmetic import symbolic
 from tdtui.drawing.working.notes import RULE, Note, Part, Phase, Role, subscripted
-from tdtui.explain.terms import Term, extreme, leaves
+from tdtui.explain.terms import Term, extreme, leaves, read
 from tdtui.runs.live import LiveRun
 
 ESTIMATE = r"[QV][₁₂]?(?:\((?:S,A|s,a|S|s)\))?"
@@ -63,6 +63,5 @@ def followed_rule(run: LiveRun) -> list[Part]:
     roles: dict[int, Role] = dict.fromkeys(bootstrapped, "next value")
     if update.parts:
         roles[id(update.parts.step_size)] = "alpha"
-    own = Term(update.old)
-    own.name, own.index = update.table, update.entry
+    own = read(update.old, "entry", update.table, update.entry)
     return [(name_of(own), "new"), " ← ", *symbolic(update.expression, name_of, roles)]

@@ -74,7 +74,7 @@ class PlanningReplay(Mode):
     def __init__(self, state: AppState, playing: bool) -> None:
         record = state.run.latest
         self.learner, self.playing = state.selection.learner, playing
-        self.run = PartOfStep(state.run.state(), record)
+        self.run = PartOfStep(state.run)
         self.real, self.total = len(record.updates) - len(record.planned), len(record.planned)
         # Playing passes over the updates that moved nothing, unless none did.
         changes = [count for count, update in enumerate(record.planned, 1) if moves_value(update)]

@@ -1,6 +1,8 @@
 """The bytes that turn one frame into the next."""
 
+import re
 from functools import cache
+from operator import ne, or_
 
 from rich.color import Color
 
@@ -8,7 +10,7 @@ from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.palette import PLAIN, Ink
 
 CLEAR = "\x1b[0m\x1b[2J"
-BRIDGE = 3  # unchanged cells that are cheaper to resend than to jump over
+CHANGED_CELLS = re.compile(rb"\x01+(?:\x00{1,3}\x01+)*")  # three unchanged ones are cheaper to resend than to jump over
 FLAGS = {"bold": "1", "dim": "2", "underline": "4", "reverse": "7"}
 
 
@@ -31,16 +33,12 @@ def row_differs(old: Canvas, new: Canvas, y: int) -> bool:
 
 def changed_spans(old: Canvas, new: Canvas, y: int) -> list[list[int]]:
     chars = new.chars[y]
-    spans: list[list[int]] = []
-    for x, (was, now, was_ink, ink) in enumerate(zip(old.chars[y], chars, old.inks[y], new.inks[y], strict=True)):
-        if was != now or was_ink != ink:
-            # A wide character goes whole: its second cell is "".
-            first = x if now else x - 1
-            last = x + 2 if chars[x + 1 : x + 2] == [""] else x + 1
-            if spans and x - spans[-1][1] <= BRIDGE:
-                spans[-1][1] = last
-            else:
-                spans.append([first, last])
+    changed = bytes(map(or_, map(ne, old.chars[y], chars), map(ne, old.inks[y], new.inks[y])))
+    spans = []
+    for found in CHANGED_CELLS.finditer(changed):
+        first, last = found.span()
+        # A wide character goes whole: its second cell is "".
+        spans.append([first if chars[first] else first - 1, last + 1 if chars[last : last + 1] == [""] else last])
     return spans
 
 
