@@ -10,7 +10,7 @@ from tdtui.agents.tables import as_list
 from tdtui.worlds.world import World
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def outcome_lists(world: World) -> dict[str, Any]:
     """The copies of a run share them, since a large map's are slow to make."""
     columns = vars(world.outcomes) | {"first_pair": world.first_pair, "first_outcome": world.first_outcome}

@@ -17,7 +17,8 @@ from tdtui.explain.terms import NUMBERS
 from tdtui.explain.tracing import TooLong, Tracer, owners, tracing
 from tdtui.explain.updates import Update
 
-MOST_LINES = 500  # of one step; following them takes most of a key's time
+# Of one step. Following more would take longer than a key may.
+MOST_LINES, MOST_READS = 500, 1500
 LONGEST_LIST = 6  # a longer one is given only by its length, to fit in 80 columns
 
 SINGLE_VALUES = (*NUMBERS, str, range, np.generic)
@@ -118,7 +119,7 @@ class LineRecorder:
                 is_written = latest and (not stored or latest[1] is not stored[1])
                 self.lines.append(RanLine(code, number, after, assigned, made, latest if is_written else None))
                 before = after
-                if len(self.lines) >= MOST_LINES:
+                if len(self.lines) >= MOST_LINES or self.tracer.reads >= MOST_READS:
                     raise TooLong
             number, updates, stored = frame.f_lineno, len(self.tracer.updates), self._latest_stored()
             return follow

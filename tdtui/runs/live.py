@@ -326,7 +326,11 @@ class LiveRun(Run):
             if moved:
                 self.env = self._new_environment()
             self.policy = self._new_policy()
-            self.agent, present = self._new_agent(), {}
+            old, self.agent = self.agent, self._new_agent()
+            if type(old) is type(self.agent) and old.action_counts == self.agent.action_counts:
+                self.agent.take_over(old, lambda: 0.0)  # so that only what differs is written
+            else:
+                present = {}
         self.step, self.stepped_with = copy(state.step), state.stepped_with
         self.env.rng = self.agent.rng = self.rng
         self.env.seek(self.step.count, 0 if self.step.done else self.step.time)

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import math
 import os
 import sys
 import time
@@ -37,6 +38,7 @@ SEEK_TYPEAHEAD = 0.5  # keys this soon after a jump began were meant for where i
 STOP_KEYS = ("escape", "space", "q")  # but these stop it
 BURST_SECONDS = 0.1  # keys this soon after another were typed before its effect could be seen
 TASK_WAIT = 1.0  # how long those wait for a load or a solve that it began
+QUIET_SECONDS, MOST_UNCOLLECTED = 0.25, 100_000  # objects
 
 Input = events.InputEvent | events.Paste
 
@@ -64,6 +66,7 @@ class Debugger(DiffingApp, inherit_bindings=False):
         self._dialog: Dialog | None = None  # the one whose screen is up
         self._awaited: set[Future[Any]] = set()
         self._wake, self._next_frame_at = asyncio.Event(), 0.0
+        self._last_input_at = 0.0
         self._palette_filter = PaletteFilter(state.display)
 
     def get_default_screen(self) -> Screen[None]:
@@ -82,6 +85,9 @@ class Debugger(DiffingApp, inherit_bindings=False):
 
         self.state.signals.wake = wake
         self.state.signals.press = lambda key: self.inputs.appendleft(events.Key(key, None))
+
+    def on_unmount(self) -> None:
+        gc.enable()
 
     def on_ready(self) -> None:
         self.state.redraw(urgent=True)
@@ -121,7 +127,7 @@ class Debugger(DiffingApp, inherit_bindings=False):
             quitting.interrupt(self.state)
             self._wake.set()
         elif not isinstance(event, events.MouseMove):
-            event.time = time.monotonic()  # on Windows, Textual uses another clock
+            event.time = self._last_input_at = time.monotonic()  # on Windows, Textual uses another clock
             self.inputs.append(event)
             self._wake.set()
 
@@ -172,26 +178,33 @@ class Debugger(DiffingApp, inherit_bindings=False):
     async def _work(self) -> None:
         while not self.state.signals.finished:
             self._wake.clear()
-            with self._other_work_held():
+            gc.disable()
+            with self._solver_held():
                 delay = await self.take_turn()
+            if self._may_collect():
+                gc.enable()
+            else:
+                delay = min(QUIET_SECONDS, math.inf if delay is None else delay)
             await asyncio.sleep(YIELD_SECONDS)
             if delay is None or delay > YIELD_SECONDS:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._wake.wait(), delay)
         self.exit()
 
+    def _may_collect(self) -> bool:
+        """Collecting garbage can take longer than a key may, so it waits for a gap in the typing."""
+        return time.monotonic() > self._last_input_at + QUIET_SECONDS or gc.get_count()[0] > MOST_UNCOLLECTED
+
     @contextmanager
-    def _other_work_held(self) -> Iterator[None]:
-        """Collecting garbage can take longer than a key may, and a solve slows one, so both wait for its frame."""
+    def _solver_held(self) -> Iterator[None]:
+        """A solve would slow a key, so it waits for the key's frame."""
         solver = self.state.solver
-        gc.disable()
         if self.inputs:
             solver.may_go_on.clear()
         try:
             yield
         finally:
             solver.may_go_on.set()
-            gc.enable()
 
     async def take_turn(self) -> float | None:
         """Returns the seconds until the next turn is due; None if only input or a thread can bring one."""

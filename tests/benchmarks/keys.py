@@ -1,6 +1,7 @@
 """Keys on large worlds and costly methods, through a pseudo-terminal: `python -m tests.benchmarks.keys [WORDS...]`.
 
-Only the scenes whose names have all the words are timed.
+Only the scenes whose names have all the words are timed. A shared machine stalls now and then, so each scene is
+played three times: a key's time is the median of its three, and the single worst press is given too.
 """
 
 import os
@@ -32,6 +33,7 @@ KEYS = """s s s b b . . . . . escape s I right right escape y s Y b tab tab z s 
     V . . b V x down down w f escape escape S escape B escape"""
 BYTES = {"escape": "\x1b", "tab": "\t", "up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C"}
 FRAME_END = b"\x1b[6n"
+PLAYS = 3
 QUIET, LONGEST = 0.2, 0.7  # seconds
 
 
@@ -69,14 +71,24 @@ def key_times(flags, steps, size):
     with started("--paused", *flags, size=size) as terminal:
         terminal.send(f"js{steps}\r")
         terminal.wait_for(lambda: f"step {steps:,} " in top_line(terminal) or f"sweep {steps:,} " in top_line(terminal))
-        times = []
-        for key in KEYS.split():
+        times = {}
+        for number, key in enumerate(KEYS.split()):
             settle(terminal)
             if key == "escape" and "Esc" not in terminal.text.splitlines()[-1]:
                 continue  # it would change nothing, and a solver's frame might be taken for its answer
             if seconds := key_time(terminal, key):
-                times.append((seconds, key))
+                times[number, key] = seconds
         return times
+
+
+def measure(name, flags, steps, size):
+    plays = [key_times(flags, steps, size) for _ in range(PLAYS)]
+    presses = {press: [play[press] for play in plays if press in play] for press in set().union(*plays)}
+    times = sorted(((statistics.median(seconds), key) for (_, key), seconds in presses.items()), reverse=True)
+    median, worst = statistics.median(seconds for seconds, _ in times), max(map(max, presses.values()))
+    slowest = ", ".join(f"{key} {seconds * 1000:.0f}" for seconds, key in times[:3])
+    result = f"median {median * 1000:.0f} ms; {slowest}; worst press {worst * 1000:.0f}"
+    report(name, result, "under 100 ms", times[0][0] < 0.1)
 
 
 def main():
@@ -86,10 +98,7 @@ def main():
             for size in ((80, 24), (160, 45)):
                 name = f"{side}x{side} {flags} at {size[0]}x{size[1]}"
                 if all(word in name for word in sys.argv[1:]):
-                    times = sorted(key_times([large_map(folder, side), *flags.split()], steps, size), reverse=True)
-                    median = statistics.median(seconds for seconds, _ in times)
-                    slowest = ", ".join(f"{key} {seconds * 1000:.0f}" for seconds, key in times[:4])
-                    report(name, f"median {median * 1000:.0f} ms; {slowest}", "under 100 ms", times[0][0] < 0.1)
+                    measure(name, [large_map(folder, side), *flags.split()], steps, size)
 
 
 if __name__ == "__main__":
