@@ -131,13 +131,28 @@ def axis_on_rows(low: float, high: float, rows: int, least_step: float = 0) -> A
 def bounded_axis(low: float, high: float, rows: int, bounds: Range) -> Axis:
     """The same, unless that would pass a bound or leave a third of the rows empty.
 
-    Then the range runs from the middle of the bottom row to that of the top, with each tick on its nearest row.
+    Then the range runs from the middle of the bottom row to that of the top, with each tick on its nearest row. The top
+    row is left spare if a tick would otherwise fall between two rows.
     """
     axis = axis_on_rows(low, high, rows)
     per_row = (axis.high - axis.low) / rows
     inside = bounds[0] - per_row < axis.low and axis.high < bounds[1] + per_row
     if rows < 3 or (inside and axis.high - axis.low <= 1.5 * (high - low)):
         return axis
+    ticks, per_row = even_ticks(low, high, rows), (high - low) / (rows - 1)
+    if rows >= 6 and worst_offset(ticks, low, per_row) > 0.45:
+        fewer, taller = even_ticks(low, high, rows - 1), (high - low) / (rows - 2)
+        if worst_offset(fewer, low, taller) < 0.25:
+            ticks, per_row = fewer, taller
+    return Axis(low - per_row / 2, low + per_row * (rows - 0.5), ticks)
+
+
+def worst_offset(ticks: tuple[float, ...], low: float, per_row: float) -> float:
+    """How far a tick is from the middle of its row, in rows."""
+    return max((abs(math.remainder(tick - low, per_row)) / per_row for tick in ticks), default=0)
+
+
+def even_ticks(low: float, high: float, rows: int) -> tuple[float, ...]:
     per_row = (high - low) / (rows - 1)
 
     def unevenness(ticks: tuple[float, ...]) -> float:
@@ -145,7 +160,7 @@ def bounded_axis(low: float, high: float, rows: int, bounds: Range) -> Axis:
         return float(np.ptp(gaps) / gaps.mean() + 1 / len(ticks)) if len(gaps) else math.inf
 
     choices = (make_axis(low, high, most).ticks for most in range(2, min(max(rows // 2 + 2, 4), 9)))
-    return Axis(low - per_row / 2, high + per_row / 2, min(choices, key=unevenness))
+    return min(choices, key=unevenness)
 
 
 def log_axis_on_rows(low: float, high: float, rows: int) -> Axis:

@@ -9,7 +9,7 @@ import numpy as np
 from tdtui.drawing.axes import Axis, bounded_axis
 from tdtui.drawing.blocks import large_text, lowered
 from tdtui.drawing.canvas import Canvas
-from tdtui.drawing.chart import MARKERS, draw_y_axis
+from tdtui.drawing.chart import MARKERS, draw_y_axis, row_labels
 from tdtui.drawing.lines import direction, draw_head, draw_line
 from tdtui.drawing.numbers import short, signed
 from tdtui.drawing.palette import PLAIN, Ink
@@ -111,7 +111,7 @@ def draw_chain_values(canvas: Canvas, estimates: Sequence[Estimate]) -> None:
     area = canvas.part(AXIS_WIDTH, 0, None, canvas.height - 1 - number_rows)
     ends = shown.scale.low, shown.scale.high
     plot = Plot(area, Axis(0, area.width, ()), bounded_axis(*ends, area.height, ends))
-    draw_y_axis(canvas.part(0, 0, AXIS_WIDTH, area.height), plot)
+    draw_y_axis(canvas.part(0, 0, AXIS_WIDTH, area.height), row_labels(plot.y_axis, area.height))
 
     x = np.arange(pitch // 2 + 0.5, area.width, pitch, dtype=np.float64)
     for index, (one, ink) in enumerate(estimates):

@@ -1,6 +1,6 @@
 """A line chart in character cells, with axes, a legend and reference lines."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 from tdtui.drawing.axes import Axis, bounded_axis, log_axis_on_rows
 from tdtui.drawing.braille import dot_at
 from tdtui.drawing.canvas import Canvas, Span
+from tdtui.drawing.numbers import short, trimmed
 from tdtui.drawing.palette import PLAIN, Ink
 from tdtui.drawing.plot import Plot
 from tdtui.drawing.series import Chart, Series
@@ -34,12 +35,13 @@ def draw_chart(canvas: Canvas, chart: Chart, on_click: Callable[[float], object]
     rows = canvas.height - top - (2 if canvas.height >= ROOMY else 1)
     low, high = chart.y_extent()
     y_axis = log_axis_on_rows(low, high, rows) if chart.log_y else bounded_axis(low, high, rows, chart.bounds)
-    left = min(max(map(len, y_axis.labels), default=0), canvas.width // 2) + 1
+    labels = row_labels(y_axis, rows, chart.references)
+    left = min(max(map(len, labels.values()), default=0), canvas.width // 2) + 1
     area = canvas.part(left, top, None, rows)
     plot = Plot(area, chart.x_axis(min(area.width // 9 + 1, 8)), y_axis)
 
     area.fill()
-    draw_y_axis(canvas.part(0, top, left, rows), plot)
+    draw_y_axis(canvas.part(0, top, left, rows), labels)
     draw_x_axis(canvas.part(left - 1, top + rows), plot.x_axis, chart.x_label)
     draw_curves(plot, chart)
     if on_click:
@@ -87,12 +89,26 @@ def draw_legend(canvas: Canvas, chart: Chart) -> int:
     return min(len(rows), most_rows)
 
 
-def draw_y_axis(canvas: Canvas, plot: Plot) -> None:
+def row_labels(axis: Axis, rows: int, references: Sequence[tuple[str, float]] = ()) -> dict[int, str]:
+    """A dashed line on a tick's row, but not at its height, names the row itself. The highest is the one drawn."""
+
+    def row_of(height: float) -> int:
+        return int(dot_at(1 - axis.place(height), rows))
+
+    heights = sorted(height for _, height in references if axis.low <= height <= axis.high)
+    dashed, labels = {row_of(height): height for height in heights}, {}
+    for tick, label in zip(axis.ticks, axis.labels, strict=True):
+        height = dashed.get(row := row_of(tick), tick)
+        is_near = abs(axis.place(height) - axis.place(tick)) * rows < 0.15
+        labels[row] = label if is_near else trimmed(short(height, 5))
+    return labels
+
+
+def draw_y_axis(canvas: Canvas, labels: dict[int, str]) -> None:
     """The line is in the canvas's last column."""
     line = canvas.width - 1
     canvas.part(line, 0).fill("│", canvas.palette.faint)
-    for tick, label in zip(plot.y_axis.ticks, plot.y_axis.labels, strict=True):
-        row = plot.row_of(tick)
+    for row, label in labels.items():
         canvas.part(0, 0, line).write(0, row, label.rjust(line), canvas.palette.muted)
         canvas.put(line, row, "┤", canvas.palette.faint)
 
@@ -132,7 +148,7 @@ def draw_curves(plot: Plot, chart: Chart) -> None:
         if series.dots:
             plot.curve(series, ink, solid=series.heavy)
     for _, height in in_view:
-        plot.dashes(height)
+        plot.dashes(height, chart.references_from)
     for index, (series, _, ink) in enumerate(lines):
         # Without colour, a second line is told from the first by being dotted.
         solid = len(lines) <= MOST_SOLID and (ink.fore is not None or index == 0)

@@ -129,6 +129,13 @@ def draw_straight(canvas: Canvas, plan: DiagramPlan, edge: Edge, style: EdgeStyl
     draw_arrow(gap, ends if forward else ends[::-1], style.ink, style.taken)
 
 
+def abbreviated(name: str, longest: int) -> str:
+    """A word that is cut ends in a full stop."""
+    if len(name) <= longest or " " in name[longest - 1 : longest + 1]:
+        return name[:longest].rstrip()
+    return name[: longest - 1].rstrip() + "."
+
+
 def draw_state(box: Canvas, shown: TableView, state: int, rows: list[str], longest_name: int) -> None:
     """It is shaded once it has learned a value. The working lights its value, or its border if the digits are large."""
     palette, values = box.palette, shown.by_state
@@ -144,7 +151,7 @@ def draw_state(box: Canvas, shown: TableView, state: int, rows: list[str], longe
     inside.fill(" ", ink)
     value_ink = lit.lit if lit and len(rows) == 1 else ink
     # Bold on a shade would send the shade's colour twice more whenever the box changes.
-    name, name_ink = shown.world.states[state][:longest_name], ink if ink.back else ink.strong
+    name, name_ink = abbreviated(shown.world.states[state], longest_name), ink if ink.back else ink.strong
     if state == shown.agent:
         name, name_ink = str(inside.first_fitting([f" ● {name} ", f"● {name}", f"●{name}"])), palette.agent
     if rows and inside.height <= len(rows) + (len(rows) > 1):  # the name goes in the border

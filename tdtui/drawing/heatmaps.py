@@ -32,6 +32,7 @@ class Detail(Enum):
 
     EVERY_ENTRY = auto()
     BEST_ACTION = auto()  # with its value
+    BOTH = auto()  # the best above, and every entry below
     POLICY = auto()  # with no values
 
 
@@ -116,7 +117,7 @@ def draw_map_q(canvas: Canvas, shown: TableView, every_entry: bool) -> Detail:
             return Detail.BEST_ACTION
         draw_tiled(canvas.part(0, 0, height=canvas.height - strip.height), shown, best)
         draw_tiled(strip, shown, each)
-        return Detail.EVERY_ENTRY
+        return Detail.BOTH
     can_scroll = not by_state.fits and len(each) <= 4 and by_action.room[0] >= min(grid.columns, SCROLLING_FROM)
     draw_tiled(canvas, shown, each if by_action.fits or can_scroll else best)
     return Detail.EVERY_ENTRY if by_action.fits or can_scroll else Detail.BEST_ACTION

@@ -27,7 +27,7 @@ def term(value: float, decimals: int = 4) -> str:
 
 def short(value: float, width: int, most_decimals: int | None = None) -> str:
     """As many digits as fit in `width` cells; by default, no more than make three or four that matter."""
-    if value == int(value) and len(text := str(int(value))) <= width:
+    if abs(value - (whole := round(value))) <= ROUNDING * abs(whole) and len(text := str(whole)) <= width:
         return text
     for decimals in range(most_decimals or (3 if abs(value) < 1 else 2 if abs(value) < 100 else 1), -1, -1):
         text = f"{value:.{decimals}f}"

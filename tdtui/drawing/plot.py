@@ -63,11 +63,12 @@ class Plot:
         self._paint(inside & self.banded, glyph, blank, palette.muted)
         self.banded |= inside
 
-    def dashes(self, height: float) -> None:
+    def dashes(self, height: float, start: float) -> None:
         palette, cells = self.canvas.palette, np.zeros(self.lines.shape, dtype=bool)
         if self.row_of(height) not in map(self.row_of, self.references):  # a row can stand for only one
             self.references.append(height)
-        cells[self.row_of(height), :: 2 if palette.ascii_only else 1] = True
+        first = int(dot_at(self.x_axis.place(start), self.canvas.width))
+        cells[self.row_of(height), first :: 2 if palette.ascii_only else 1] = True
         self._paint(cells, "-" if palette.ascii_only else "╌", np.zeros_like(self.lines), palette.muted)
 
     def curve(self, series: Series, ink: Ink, solid: bool = False, turn: tuple[int, int] = (1, 2)) -> None:

@@ -36,6 +36,7 @@ class Chart:
     legend: bool = True
     bounds: Range = (-math.inf, math.inf)  # what the quantity cannot pass, such as 0 and 1 for a share
     marks: Sequence[tuple[str, float]] = ()  # a label and an x for each moment at which something was changed
+    references_from: float = -math.inf  # the x at which the dashed lines begin
 
     def __post_init__(self) -> None:
         # A mean ± its deviation can reach values that no run can have.

@@ -72,8 +72,9 @@ def draw_value_list(canvas: Canvas, shown: TableView) -> None:
         row = part.part(0, headed + pitch * down, height=max(1, columns.thick))
         draw_row(row, shown, entry, columns, named=not down)
         draw_bars(row, shown, entry, columns, scale)
-    if footed:
-        canvas.write(2, canvas.height - 1, f"+{len(entries) - len(visible):,} more", canvas.palette.muted)
+    if (hidden := len(entries) - len(visible)) and (footed or headed):
+        corner = canvas.part(2, canvas.height - 1) if footed else canvas.part(2, 0, columns.numbers_at - 2)
+        corner.write(0, 0, corner.first_fitting([f"+{hidden:,} more", f"+{hidden:,}"]), canvas.palette.muted)
 
 
 def enlarged(columns: Columns, canvas: Canvas, shown: TableView, entries: list[int]) -> Columns | None:

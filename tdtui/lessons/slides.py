@@ -106,7 +106,8 @@ class SlideMaker:
             solved = yield from self._computed(question.answer, page)
         asked = Slide(index, text, question=wording, typed=solved.typed, options=[] if solved.typed else solved.options)
         if page.keeps_chart:
-            asked = replace(asked, chart=(yield from self._chart(self.lesson.pages[index - 1])))
+            earlier = yield from self._chart(self.lesson.pages[index - 1])
+            asked = replace(asked, chart=earlier | {"earlier": True})
         revealed = replace(
             solved, page=index, text=explanation, question=wording, invitation=slide.invitation, chart=slide.chart
         )
@@ -206,6 +207,7 @@ class SlideMaker:
     def _chart(self, page: Page) -> Work[dict[str, Any]]:
         assert page.seeds
         chart = chart_of(page.seeds, self._experiment(page), (yield from self.tallies(page)))
+        chart["paired"] = bool(page.scene.vs) and len(page.seeds.each) == 2
         for key, guides in (("references", page.seeds.lines), ("marks", page.seeds.marks)):
             chart[key] = []
             for label, guide in guides:

@@ -44,6 +44,7 @@ class Note(NamedTuple):
     phase: Phase
     parts: list[Part]
     need: int = ESSENTIAL
+    brief: str = ""  # for a link in a chain of lines: what stands for it when they do not all fit
 
     @property
     def text(self) -> str:

@@ -23,7 +23,7 @@ def notes(run: LiveRun, record: StepRecord) -> Iterator[Note]:
     first = record.times.start
     for time in range(run.step.time - 1, first - 1, -1):
         if ("G", time) in record.stored:
-            yield Note(Phase.TARGET, level_parts(run, record, time), DETAIL if time > first else ESSENTIAL)
+            yield level_note(run, record, time)._replace(need=DETAIL if time > first else ESSENTIAL)
     if len(record.times) > 1:
         yield aside(Phase.UPDATE, f"The episode is over: {counted(len(record.times), 'update')} in time order.")
     for index, update in enumerate(record.updates):
@@ -31,7 +31,7 @@ def notes(run: LiveRun, record: StepRecord) -> Iterator[Note]:
         yield line._replace(need=DETAIL if index else ESSENTIAL)
 
 
-def level_parts(run: LiveRun, record: StepRecord, time: int) -> list[Part]:
+def level_note(run: LiveRun, record: StepRecord, time: int) -> Note:
     """G = R + γ (the other actions' share + π(A′|S′) G′), with each of those as one number."""
     G = record.stored["G", time]
     split = split_target(G)
@@ -47,4 +47,5 @@ def level_parts(run: LiveRun, record: StepRecord, time: int) -> list[Part]:
         action, state = named(run, time + 1)
         chance = f"; π({action}|{state}) = {number(float(followed[0]))}"
         parts.append((chance, "aside") if followed[0] else (f"{chance} cuts off the rest", "alarm"))
-    return parts
+    cut = "cut off, " if followed and not followed[0] else ""
+    return Note(Phase.TARGET, parts, brief=f"t={time} {cut}G = {number(float(definition(G)))}")

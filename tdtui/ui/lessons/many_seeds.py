@@ -24,15 +24,21 @@ def inks_of(palette: Palette, methods: Sequence[str]) -> list[Ink]:
     return [next(spare) if method in methods[:index] else own[method] for index, method in enumerate(methods)]
 
 
+def chart_inks(palette: Palette, chart: dict[str, Any]) -> list[Ink]:
+    """The scene's own two learners keep the colours that they had in it."""
+    return (learner_inks if chart.get("paired") else inks_of)(palette, chart["algos"])
+
+
 def inks_by_label(palette: Palette, chart: dict[str, Any]) -> dict[str, Ink]:
     labels = [label for label, *_ in chart.get("histograms") or chart["lines"]]
-    return dict(zip(labels, inks_of(palette, chart["algos"]), strict=True))
+    return dict(zip(labels, chart_inks(palette, chart), strict=True))
 
 
 def draw_seeds(canvas: Canvas, chart: dict[str, Any]) -> None:
     """`chart` is what `lessons.seeds.chart_of` makes."""
-    box, runs = Box(canvas, ["Many seeds"]), counted(chart["runs"], "run")
-    inks, limits = inks_of(canvas.palette, chart["algos"]), chart["limits"] and tuple(chart["limits"])
+    title = "From the page before" if chart.get("earlier") else "Many seeds"
+    box, runs = Box(canvas, [title]), counted(chart["runs"], "run")
+    inks, limits = chart_inks(canvas.palette, chart), chart["limits"] and tuple(chart["limits"])
     if "histograms" in chart:
         histograms = [
             Histogram(label, np.array(shares), mean, ink)

@@ -23,7 +23,9 @@ def learner_series(view: View, curve: Curve, width: int, name_if_alone: str = ""
     """Named by its learner, or by its learner's number where two names would not fit, and by its latest value."""
     name = name_if_alone
     if view.comparing:
-        name = view.name if sum(len(peer.name) + 14 for peer in view.peers) <= width else str(view.learner + 1)
+        widths = [len(peer.name) + 14 for peer in view.peers]
+        needed = max(widths) if view.shares("values") else sum(widths)  # no panel's title then gives the numbers
+        name = view.name if needed <= width else str(view.learner + 1)
     latest = short(curve.values[-1], 6) if len(curve.values) else ""
     return Series(": ".join(filter(None, (name, latest))), *curve, ink=view.ink)
 
@@ -56,7 +58,8 @@ def return_scale(view: View) -> Scale:
 def return_chart(view: View, width: int) -> Chart:
     if only_sweeps(view.timeline):
         series = [learner_series(peer, curves.singles(peer, Measure.RETURN), width) for peer in view.peers]
-        return Chart(series, curves.named_references(view), "sweep", "value at the start", episode_range(view))
+        name = "value at the start" if np.count_nonzero(view.world.start) == 1 else "mean value of the starts"
+        return Chart(series, curves.named_references(view), "sweep", name, episode_range(view))
     (series, mean), scale = averaged(view, Measure.RETURN, width), return_scale(view)
     named, ends = curves.named_references(view), (scale.low, scale.high)
     return Chart(series, named, "episode", f"return{mean}", episode_range(view), ends, bounds=ends)
@@ -69,7 +72,7 @@ def length_chart(view: View, width: int) -> Chart:
     longest = max(float(one.y.max(initial=1)) for one in series)
     least = shortest or min(float(one.y.min(initial=longest)) for one in series)
     ends = 10.0 ** math.floor(math.log10(least)), round_up(max(longest, 2 * least), (1, 2, 5, 10))
-    references = [(f"shortest {shortest}", shortest)] if shortest else []
+    references = [(f"shortest {shortest}{curves.whose(view)}", shortest)] if shortest else []
     return Chart(series, references, "episode", f"steps{mean}", episode_range(view), ends, log_y=True)
 
 

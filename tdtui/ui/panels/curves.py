@@ -120,8 +120,9 @@ def changes(view: View) -> list[tuple[str, float]]:
     """What was changed in the run so far, and in which episode. Several changes at one moment are one."""
     timeline = view.timeline
     ticks = sorted(tick for tick in timeline.history.edits if 0 < tick <= timeline.tick)[-MOST_CHANGES:]
+    scheduled = [change for peer in view.peers for change in scheduled_changes(peer)]
     if not ticks:
-        return scheduled_changes(view)
+        return scheduled
     if view.comparing:  # a tick is then neither learner's step, but each change has a checkpoint
         moments = [(checkpoint.tick, checkpoint.episodes) for checkpoint in timeline.history.checkpoints.kept]
     else:
@@ -129,17 +130,28 @@ def changes(view: View) -> list[tuple[str, float]]:
     moments = [*(moment for moment in moments if moment[0] < timeline.tick), (timeline.tick, timeline.episodes)]
     at, episodes = zip(*moments, strict=True)
     made = [(describe(timeline.history.edits[tick]), float(np.interp(tick, at, episodes))) for tick in ticks]
-    return scheduled_changes(view) + made
+    return scheduled + made
 
 
 def scheduled_changes(view: View) -> list[tuple[str, float]]:
     """Those that the world makes by itself, after so many of this learner's steps."""
-    first_world, step = view.timeline.history.checkpoints.kept[0].runs[view.learner].world, view.run.step
-    passed = [at for at, _ in first_world.changes if at <= step.count]
+    passed = [at for at, _ in first_world(view).changes if at <= view.run.step.count]
     if not passed:
         return []
     episodes, steps, _ = zip(*view.episode_history.marks, strict=True)
-    return [("map changed", float(np.interp(at, steps, episodes))) for at in passed]
+    label = f"map changed for {view.name}" if view.comparing else "map changed"
+    return [(label, float(np.interp(at, steps, episodes))) for at in passed]
+
+
+def first_world(view: View) -> World:
+    return view.timeline.history.checkpoints.kept[0].runs[view.learner].world
+
+
+def references_from(view: View) -> float:
+    """The episode from which the dashed lines hold. They are the present map's, and say nothing of an earlier one."""
+    if first_world(view).grid == view.world.grid:
+        return -math.inf
+    return max((episode for _, episode in changes(view)), default=-math.inf)
 
 
 def describe(edits: tuple[Edit, ...]) -> str:
@@ -229,7 +241,13 @@ def references(view: View) -> list[tuple[str, float]]:
 
 def named_references(view: View) -> list[tuple[str, float]]:
     """Two learners have only the first in common."""
-    return [(f"{name} {short(height, 6)}", height) for name, height in references(view)[: 1 if view.comparing else 2]]
+    lines = references(view)[: 1 if view.comparing else 2]
+    return [(f"{name} {short(height, 6)}{whose(view)}", height) for name, height in lines]
+
+
+def whose(view: View) -> str:
+    """Words to end a dashed line's name, while the other learner has another map."""
+    return f" for {view.name}" if any(peer.world.grid != view.world.grid for peer in view.peers) else ""
 
 
 def greedy_text(view: View) -> str:

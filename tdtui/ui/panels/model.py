@@ -9,11 +9,11 @@ from tdtui.drawing.bars import draw_bar
 from tdtui.drawing.boards import state_grids
 from tdtui.drawing.canvas import Canvas, Line, in_ink
 from tdtui.drawing.maps import map_cell_size
-from tdtui.drawing.model_map import Mark, believed_cells, draw_model_map
+from tdtui.drawing.model_map import Mark, aimed_at, believed_cells, draw_model_map
 from tdtui.drawing.numbers import number, short
 from tdtui.drawing.palette import PLAIN, Ink, Palette
 from tdtui.drawing.scale import Scale
-from tdtui.drawing.table_view import glyph_of
+from tdtui.drawing.table_view import drawn_text, glyph_of
 from tdtui.drawing.working.notes import bare_name
 from tdtui.explain.record import StepRecord, moves_value
 from tdtui.runs.planning import beliefs_of, queue_of
@@ -24,8 +24,9 @@ from tdtui.ui.view import View
 
 REAL, PLANNED, QUEUED, STALE = "●", "○", "□", "!"
 MOST_QUEUED = 10  # that are marked on the map
-# More marks than these could not be followed, or sent in a kilobyte a step. The largest changes come first.
-MOST_PLANNED, MOST_PLANNED_EACH = 15, 5
+# More marks than these could not be followed, or sent in a kilobyte a step. Those that moved a value come first.
+# They are the latest, since the largest would make random planning look prioritized.
+MOST_PLANNED, MOST_PLANNED_EACH = 10, 5
 PRIORITY_SCALE = Scale(0, 1, "traces")
 
 
@@ -58,8 +59,8 @@ class ModelView:
         palette, planned = self.view.palette, self.record.planned
         marks = [Mark(QUEUED, palette.pink.strong, pair) for pair, _ in reversed((self.queue or [])[:MOST_QUEUED])]
         most = MOST_PLANNED_EACH if self.view.comparing else MOST_PLANNED
-        changes = sorted((abs(update.new - update.old), update.entry) for update in planned if moves_value(update))
-        changes = changes[-most:]
+        changes = [(abs(update.new - update.old), update.entry) for update in planned if moves_value(update)]
+        changes = sorted(changes[-most:])
         idle = [update.entry for update in reversed(planned) if not moves_value(update)][: most - len(changes)]
         marks += [Mark(PLANNED, palette.violet, pair) for pair in reversed(idle)]
         marks += [Mark(PLANNED, moved_ink(palette, size / changes[-1][0]), pair) for size, pair in changes]
@@ -83,6 +84,7 @@ def draw(box: Box, view: View) -> None:
     else:
         draw_as_list(canvas.part(1, 0, canvas.width - 2), model)
     draw_captions(box, model)
+    draw_legend(box, model, drawn_text(canvas).count(PLANNED))
 
 
 def queue_width(canvas: Canvas, view: View) -> int:
@@ -153,26 +155,51 @@ def draw_queue(canvas: Canvas, model: ModelView) -> None:
 
 
 def draw_captions(box: Box, model: ModelView) -> None:
-    palette, world, planned = box.palette, model.world, model.record.planned
+    palette, world, settings = box.palette, model.world, model.view.settings
     if stale := int(model.stale.sum()):
         box.caption(in_ink(stale_ink(palette), f"{STALE} {stale:,} stale", STALE), top=True)
     if outcomes_vary(world):
         wordings = ("wrong: it keeps only the last outcome", "wrong: outcomes vary", "wrong here")
-        box.caption(in_ink(palette.orange, *wordings), top=True)
+        box.caption(in_ink(palette.orange, *slip_captions(model), *wordings), top=True)
+    if "bonus" in settings.method.options and (kappa := settings["bonus"]):
+        box.caption(in_ink(palette.violet, f"plans with R + {kappa:g}√τ", f"R + {kappa:g}√τ", "R+κ√τ"), top=True)
     pairs = graded_entries(world, True)
     known = f"{int((model.beliefs.known & pairs).sum()):,} of {int(pairs.sum()):,}"
     box.caption([f"knows {known} pairs", f"knows {known}"], top=True)
 
-    real: Line = [(REAL, palette.agent), (" real ", palette.muted)]
-    imagined: Line = [(PLANNED, palette.violet), (f" {len(planned):,} planned ", palette.muted)]
-    moved = (PLANNED, moved_ink(palette))
-    count = sum(map(moves_value, planned))
-    legends = [
-        [*real, *imagined, moved, (f" {count:,} moved a value", palette.muted)],
-        [*real, *imagined, moved, (f" {count:,} moved", palette.muted)],
-        [*real, moved, (" planned", palette.muted)],
-        [*real, moved, (" plan", palette.muted)],
+
+def slip_captions(model: ModelView) -> list[str]:
+    """What the model now believes of the latest real move, if that slipped."""
+    world, pair = model.world, model.view.run.step.pair
+    if not (model.has_stepped and world.grid):
+        return []
+    state, believed = world.pair_state[pair], model.beliefs.next_state[pair]
+    if believed in (state, aimed_at(world)[pair]):
+        return []
+    name, action, landing = world.states[state], world.action_name(pair), world.states[believed]
+    return [f"believes {action} from {name} always leads to {landing}", f"{name}{glyph_of(action)} always to {landing}"]
+
+
+def draw_legend(box: Box, model: ModelView, marked: int) -> None:
+    """`marked` is how many planned updates are drawn: only so many are, and one to a cell."""
+    palette, planned = box.palette, model.record.planned
+    total, count = f"{len(planned):,} planned", sum(map(moves_value, planned))
+    shown = f"; {marked} shown" if marked < len(planned) else ""
+    wordings = [
+        ("last real move", total, f"{count:,} moved a value{shown}"),
+        ("real", total, f"{count:,} moved a value{shown}"),
+        ("real", total, f"{count:,} moved{shown}"),
+        ("real", "", f"{count:,} of {len(planned):,} moved{shown}"),
+        ("real", "planned", "moved"),
+        ("real", "", "moved"),
     ]
+    keys = (REAL, palette.agent), (PLANNED, palette.violet), (PLANNED, moved_ink(palette))
+    legends: list[Line] = []
+    for wording in wordings:
+        entries = [
+            [(" ", PLAIN), key, (f" {words}", palette.muted)] for key, words in zip(keys, wording, strict=True) if words
+        ]
+        legends.append([span for entry in entries for span in entry][1:])
     box.caption(legends, left=True)
     if count and not (model.record.whole or model.view.moving or model.view.locked):
         box.caption(["I replays them", "I replays"])

@@ -51,7 +51,8 @@ def draw_charts(box: Box, view: View) -> None:
     else:
         parts = [canvas]
     for part, measure in zip(parts, measures, strict=False):
-        chart = replace(CHARTS[measure](view, part.width), marks=curves.changes(view))
+        chart = CHARTS[measure](view, part.width)
+        chart = replace(chart, marks=curves.changes(view), references_from=curves.references_from(view))
         if canvas.height < 12 and len(parts) == 1 and box.caption(one_line_legends(canvas, chart), top=True):
             chart = replace(chart, legend=False, y_label="")  # which frees a row of the few there are
         draw_chart(part, chart, partial(go_to_place, view))
@@ -74,7 +75,7 @@ def draw_captions(box: Box, view: View) -> None:
     controllers = [peer for peer in view.peers if not (peer.settings.predicts or view.world.recording)]
     if controllers:
         routes = " | ".join(curves.greedy_text(peer) for peer in controllers)
-        best = curves.best_return(controllers[0])
+        best = None if curves.whose(view) else curves.best_return(controllers[0])  # two maps have no one best
         greedy: Line = [(routes, PLAIN.strong)]
         after: Line = [] if best is None else [(" best ", palette.muted), (short(best, 6), PLAIN)]
         names = ("greedy route ", "greedy ", "")

@@ -25,7 +25,6 @@ class Sparkline(NamedTuple):
     curve: Curve
     scale: Scale
     ink: Ink
-    whole_run: bool = True  # so it is stretched across the row; the others are the latest episodes, a column each
 
 
 def from_zero(every: Sequence[Curve]) -> Scale:
@@ -53,8 +52,9 @@ def episode_lines(view: View, measure: Measure, width: int) -> list[Sparkline]:
             Sparkline(f"{index + 1} {name}", mean, scale, view.peers[index].ink) for index, mean in enumerate(means)
         ]
     recent = curves.latest(view, measure, width)
-    label = "start value" if view.settings.method.sweeps else name
-    lines = [Sparkline(label, recent, recent_scale(recent), palette.teal, whole_run=False)]
+    start = "start value" if np.count_nonzero(view.world.start) == 1 else "mean of starts"
+    label = start if view.settings.method.sweeps else name
+    lines = [Sparkline(label, recent, recent_scale(recent), palette.teal)]
     if not view.settings.method.sweeps and (window := curves.window(view, measure)) > 1:
         lines.append(Sparkline(f"mean of {short(window, 4)}", means[0], scale, view.ink))
     return lines
@@ -73,7 +73,7 @@ def sparklines_of(view: View, width: int) -> list[Sparkline]:
         lines += error_lines(view, width) if measure is Measure.ERROR else episode_lines(view, measure, width)
     if not view.comparing:
         changes = curves.latest_changes(view, width)
-        lines.append(Sparkline("change", changes, from_zero([changes]), view.palette.violet, whole_run=False))
+        lines.append(Sparkline("change", changes, from_zero([changes]), view.palette.violet))
     return lines
 
 
@@ -90,7 +90,7 @@ def draw_sparklines(canvas: Canvas, view: View) -> None:
         episodes, values = one.curve
         label.write_right(0, f" {short(values[-1], 6)}" if len(values) else "")
         line = row.part(label_width + 1, 0) if beside else row.part(0, 1)
-        if one.whole_run and len(values):
+        if len(values):  # each fills its row, so that those of a short run line up
             picks = np.linspace(0, len(values) - 1, line.width).round().astype(int)
             episodes, values = episodes[picks], values[picks]
         line.part(0, 0, len(episodes)).on_click(partial(go_to_column, view, episodes))

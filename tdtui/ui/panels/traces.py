@@ -49,6 +49,7 @@ def draw(box: Box, view: View) -> None:
     if forward := room_for_forward_view(canvas, view):
         weights.draw_table(canvas.part(canvas.width - forward, 0), view)
         canvas = canvas.part(0, 0, canvas.width - forward)
+        box.caption(["n-step returns, and their blend Gλ", "n-step returns"], top=True)
     if on_map:
         draw_on_map(canvas, view, credits)
     elif credits:
@@ -98,7 +99,8 @@ def credits_of(view: View) -> tuple[list[Credit], list[str]]:
         moved = [(entry, run.value(entry) - latest.before[entry]) for entry in latest.changed[:MOST_SHOWN]]
         moved.sort(key=lambda one: -abs(one[1]))
         credits = [Credit(entry, abs(change / moved[0][1]), change) for entry, change in moved]
-        return credits, ["how far this sweep moved each", "moved this sweep"]
+        arrows = ["each cell's Q that moved most, by its arrow"] if view.learns_q and view.world.grid else []
+        return credits, [*arrows, "how far this sweep moved each", "moved this sweep"]
     if settings.waits:
         return waiting_credits(view)
     if traces := run.traces:

@@ -14,6 +14,7 @@ from tdtui.ui.layout import only_sweeps
 from tdtui.ui.view import View
 
 NARROW = 52
+MOST_LINKS = 3  # of a chain of lines that is put in one
 LARGE_DIAGRAM_FROM = 90  # columns kept for the working, so that the diagram seldom changes size
 SPARE_SPACES = [
     re.compile(r"(?<=\[) | (?=\])"),  # inside brackets
@@ -95,6 +96,18 @@ def wrapped(canvas: Canvas, line: Line, is_equation: bool) -> list[Line]:
 
 def fitted(canvas: Canvas, notes: list[Note], phase: Phase | None) -> tuple[list[Line], int]:
     """The rows to show, and how many lines that matter were left out."""
+    kept = kept_rows(canvas, notes, phase)
+    missing = sum(note.need <= DETAIL for index, note in enumerate(notes) if index not in kept)
+    chain = [index for index, note in enumerate(notes) if note.brief and note.need == DETAIL]
+    if any(index not in kept for index in chain):  # with a link gone, the next one's number would come from nowhere
+        briefs = ["..."] * (len(chain) > MOST_LINKS) + [notes[index].brief for index in chain[-MOST_LINKS:]]
+        summary = aside(notes[chain[0]].phase, "; ".join(briefs), DETAIL)
+        kept = kept_rows(canvas, [*notes[: chain[0]], summary, *notes[chain[-1] + 1 :]], phase)
+    return [row for index in sorted(kept) for row in kept[index]], missing
+
+
+def kept_rows(canvas: Canvas, notes: list[Note], phase: Phase | None) -> dict[int, list[Line]]:
+    """By its index, the rows of each note that there is room for."""
     kept: dict[int, list[Line]] = {}
     room, full = canvas.height, set()
     for index in sorted(range(len(notes)), key=lambda index: (notes[index].need, notes[index].phase is Phase.MOVE)):
@@ -107,8 +120,7 @@ def fitted(canvas: Canvas, notes: list[Note], phase: Phase | None) -> tuple[list
                 room -= len(kept[index])
             else:
                 full.add((note.need, note.phase))  # a list may stop short, but must not have holes
-    missing = sum(note.need <= DETAIL for index, note in enumerate(notes) if index not in kept)
-    return [row for index in sorted(kept) for row in kept[index]], missing
+    return kept
 
 
 def draw_captions(box: Box, view: View, missing: int) -> None:

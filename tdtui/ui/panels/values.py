@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tdtui.drawing.canvas import Span, in_ink
+from tdtui.drawing.canvas import Canvas, Line, Span, in_ink
 from tdtui.drawing.chains import Estimate, draw_chain_values
 from tdtui.drawing.chart import MARKERS
 from tdtui.drawing.diagram import draw_diagram
 from tdtui.drawing.forecasts import draw_forecasts
-from tdtui.drawing.heatmaps import Detail
+from tdtui.drawing.heatmaps import NUMBERS_FROM, Detail, state_heatmaps, tiling
 from tdtui.drawing.palette import PLAIN
 from tdtui.drawing.pictures import draw_policy, draw_values, has_grids
 from tdtui.drawing.strategy import strategy_legend
-from tdtui.drawing.table_view import TableView, tie_key
+from tdtui.drawing.table_view import BEYOND, TableView, drawn_text, glyph_of, tie_key
 from tdtui.errors import Failure
 from tdtui.solvers.truth import graded_entries
 from tdtui.ui.box import Box, Wording, paragraphs
@@ -58,6 +58,7 @@ def draw_trip(box: Box, view: View) -> None:
     rows = episode_rows(view.world, step.count)[:LONGEST_TRIP]
     began = view.episode_history.until(step.episodes - (step.done and rows.start < step.count))
     draw_forecasts(box.padded, view.shown, rows, began.snapshots[-1].values, view.settings.gamma)
+    box.caption(["as forecasts of the whole trip", "as forecasts"], top=True)
 
 
 def draw_chain(box: Box, view: View) -> None:
@@ -72,16 +73,20 @@ def draw_chain(box: Box, view: View) -> None:
 
 
 def draw_table(box: Box, view: View) -> None:
-    world = view.world
+    world, shown = view.world, view.shown
     if shows_best_only(view):
         # A lit Q is not a V. And with no equation to explain it, a lit cell would pass for one that planning moved.
         unlit = view.settings.method.sweeps or (view.run.agent.has_model and "update" not in view.beside)
-        shown = replace(view.shown, lit={}) if unlit else view.shown
+        shown = replace(shown, lit={}) if unlit else shown
         draw_policy(box.inner, shown, numbers_first="world" in view.beside)
         detail = Detail.BEST_ACTION
     else:
-        detail = draw_values(box.inner, view.shown, every_entry=view.selection.zoomed)
-    box.caption(headings(view, detail), top=True)
+        detail = draw_values(box.inner, shown, every_entry=view.selection.zoomed)
+    is_best_map = detail in (Detail.BEST_ACTION, Detail.BOTH) and world.grid and view.selection.showing == "estimate"
+    detail = Detail.EVERY_ENTRY if detail is Detail.BOTH else detail
+    box.caption([*(exceptions(box.inner, shown) if is_best_map else ()), *headings(view, detail)], top=True)
+    if world.picture == "blackjack" and view.settings.predicts and not view.learns_q:
+        box.caption([f"{policy_label(view.settings.policy or '')} policy"], left=True)
     if world.picture == "blackjack" and view.learns_q and view.shown.scale.ramp != "signed":
         box.caption([strategy_legend(box.palette)], left=True)
     if has_grids(world):
@@ -97,6 +102,22 @@ def draw_table(box: Box, view: View) -> None:
         if not view.tried[view.graded].all() and view.shown.tried is not None:
             keys.append("· never tried" if view.learns_q else "· never updated")
         box.caption(["  ".join(keys)])
+
+
+def exceptions(canvas: Canvas, shown: TableView) -> list[Line]:
+    """A lit cell has the Q that the working names. These headings say so where that is not its best."""
+    best, muted = shown.by_state, canvas.palette.muted
+    odd = [(state, action) for state, (action, q) in best.lit_values.items() if q != best.table.item(state)]
+    if not odd or tiling(canvas, state_heatmaps(shown)).size[0] < NUMBERS_FROM:
+        return []
+    in_full: list[Span] = []
+    in_brief: list[Span] = []
+    for state, action in odd:
+        name, ink = shown.world.states[state], best.lit[state].lit
+        in_full += [(" ", PLAIN), (f"Q({name},{action})", ink)]
+        in_brief += [(" ", PLAIN), (name + glyph_of(action), ink)]
+    wordings = [("best action, except", in_full), ("best, except", in_brief), ("max, but", in_brief)]
+    return [[(words, muted), *names] for words, names in wordings]
 
 
 def truth_name(view: View) -> str:
@@ -125,8 +146,8 @@ def headings(view: View, detail: Detail) -> Sequence[Wording]:
 def draw_legend(box: Box, shown: TableView) -> None:
     box.caption([shown.scale.legend(box.palette, cells) for cells in (12, 6, 3)])
     drawn = graded_entries(shown.world, shown.by_pair)
-    graded, marks = shown.table[drawn], []
-    if shown.scale.beyond(graded).any():
+    marks = []
+    if BEYOND in drawn_text(box.inner):
         marks.append("! off scale")
     if shown.tried is not None and not shown.tried[drawn].all():
         marks.append("· untried")

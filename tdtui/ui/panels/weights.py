@@ -62,7 +62,8 @@ def draw(box: Box, view: View) -> None:
         if bar.n_step_return is not None:
             column.write_centred(top + 2, short(bar.n_step_return, 6), palette.teal)
     lam = run.stepped_with.lam
-    box.caption([f"λ = {lam:g}: each weight is λ times the one before", f"λ {lam:g}"], top=True)
+    rules = "each weight is λ times the one before; the last takes the rest", "weights fade; the last takes the rest"
+    box.caption([*(f"λ = {lam:g}: {rule}" for rule in rules), f"λ {lam:g}"], top=True)
     if run.step.time and run.step.done:
         state, total = view.world.states[run.agent.episode.S[0]][:12], number(blend(forward_view(run, 0)))
         box.caption(in_ink(PLAIN.strong, f"Gλ({state}) = Σ weight × G(n) = {total}", f"Gλ = {total}"))
