@@ -100,7 +100,7 @@ def row_labels(axis: Axis, rows: int, references: Sequence[tuple[str, float]] = 
     for tick, label in zip(axis.ticks, axis.labels, strict=True):
         height = dashed.get(row := row_of(tick), tick)
         is_near = abs(axis.place(height) - axis.place(tick)) * rows < 0.15
-        labels[row] = label if is_near else trimmed(short(height, 5))
+        labels[row] = label if is_near else trimmed(short(height, 6))
     return labels
 
 

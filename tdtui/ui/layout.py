@@ -115,6 +115,8 @@ def weights_for(state: AppState) -> dict[Kind, float]:
     weights: dict[Kind, float] = {}
     if state.comparing and not world.grid:
         weights = {"values": 1.2, "traces": 0.2, "reward": 1.3}
+        if world.picture == "list" and not world.recording:  # or a small screen has no room for the diagrams
+            weights["update"] = 0.45
     elif state.comparing and all(map(planned_updates, learners)):  # they differ in what they imagine
         weights = {"world": 0.8, "model": 1.7, "values": 1, "reward": 1}
     elif state.comparing and credit_of(learners[0]) == credit_of(learners[1]):  # they differ in where they go

@@ -57,7 +57,7 @@ def test_the_shortest_way_is_not_drawn_over_an_earlier_map():
 
 def test_the_model_says_how_many_planned_updates_it_marks():
     text = screen("maze --algo dyna-q --planning 50", "j '2 enter s s", (160, 45))
-    assert int(re.search(r"; (\d+) shown", text)[1]) == len(re.findall("○[↑→↓←]", text)) < 50
+    assert int(re.search(r"50 planned, (\d+) shown", text)[1]) == len(re.findall("○[↑→↓←]", text)) < 50
 
 
 def test_tree_backups_chain_has_no_hole_on_a_small_screen():
@@ -79,7 +79,11 @@ def test_the_sparklines_of_a_short_run_are_all_as_long():
 
 
 def test_a_list_with_no_row_to_spare_still_counts_what_it_leaves_out():
-    assert screen("maxbias --vs algo=double-q", "j '100 enter").count("+10 more") == 2
+    assert "+10 more" in screen("maxbias --vs algo=double-q", "j '100 enter", (100, 30))
+
+
+def test_two_learners_of_a_graph_have_their_diagrams_on_a_small_screen():
+    assert screen("maxbias --vs algo=double-q", "j '100 enter").count("  B  ") == 2
 
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 45)])
@@ -116,6 +120,14 @@ class TestLessons:
     def test_the_greedy_agent_never_finds_the_better_way(self):
         _, answered, _ = revealed("mc-control", 3)
         assert "episode 102" in answered and re.search(r"wise +0·", answered)
+
+    def test_a_sweep_back_to_the_start_is_marked_all_the_way(self):
+        _, answered, _ = revealed("planning", 6)
+        assert len(re.findall("[○●][↑→↓←]", answered)) == 14
+
+    def test_two_curves_are_named_where_no_title_numbers_their_learners(self):
+        text, *_ = revealed("bias-variance", 5)
+        assert "● TD: 0." in text and "▲ Monte Carlo: 0." in text
 
     def test_the_model_names_the_slip_that_it_believes_once_that_is_the_answer(self):
         asking, answered, _ = revealed("planning", 10)

@@ -24,7 +24,8 @@ def learner_series(view: View, curve: Curve, width: int, name_if_alone: str = ""
     name = name_if_alone
     if view.comparing:
         widths = [len(peer.name) + 14 for peer in view.peers]
-        needed = max(widths) if view.shares("values") else sum(widths)  # no panel's title then gives the numbers
+        is_numbered = not any(peer.shares("values") for peer in view.peers)  # by the titles of other panels
+        needed = sum(widths) if is_numbered else max(widths)
         name = view.name if needed <= width else str(view.learner + 1)
     latest = short(curve.values[-1], 6) if len(curve.values) else ""
     return Series(": ".join(filter(None, (name, latest))), *curve, ink=view.ink)

@@ -27,6 +27,7 @@ MOST_QUEUED = 10  # that are marked on the map
 # More marks than these could not be followed, or sent in a kilobyte a step. Those that moved a value come first.
 # They are the latest, since the largest would make random planning look prioritized.
 MOST_PLANNED, MOST_PLANNED_EACH = 10, 5
+MOST_SWEPT = 15  # those from a queue lie next to each other, and are cheaper to send
 PRIORITY_SCALE = Scale(0, 1, "traces")
 
 
@@ -58,7 +59,8 @@ class ModelView:
         """Each is more important than those before it."""
         palette, planned = self.view.palette, self.record.planned
         marks = [Mark(QUEUED, palette.pink.strong, pair) for pair, _ in reversed((self.queue or [])[:MOST_QUEUED])]
-        most = MOST_PLANNED_EACH if self.view.comparing else MOST_PLANNED
+        alone = MOST_PLANNED if self.queue is None else MOST_SWEPT
+        most = MOST_PLANNED_EACH if self.view.comparing else alone
         changes = [(abs(update.new - update.old), update.entry) for update in planned if moves_value(update)]
         changes = sorted(changes[-most:])
         idle = [update.entry for update in reversed(planned) if not moves_value(update)][: most - len(changes)]
@@ -184,12 +186,14 @@ def draw_legend(box: Box, model: ModelView, marked: int) -> None:
     """`marked` is how many planned updates are drawn: only so many are, and one to a cell."""
     palette, planned = box.palette, model.record.planned
     total, count = f"{len(planned):,} planned", sum(map(moves_value, planned))
-    shown = f"; {marked} shown" if marked < len(planned) else ""
+    in_full = in_brief = total
+    if marked < len(planned):
+        in_full, in_brief = f"{total}, {marked} shown", f"{marked} of {len(planned):,} shown"
     wordings = [
-        ("last real move", total, f"{count:,} moved a value{shown}"),
-        ("real", total, f"{count:,} moved a value{shown}"),
-        ("real", total, f"{count:,} moved{shown}"),
-        ("real", "", f"{count:,} of {len(planned):,} moved{shown}"),
+        ("last real move", in_full, f"{count:,} moved a value"),
+        ("real", in_full, f"{count:,} moved a value"),
+        ("real", in_full, f"{count:,} moved"),
+        ("real", in_brief, f"{count:,} moved"),
         ("real", "planned", "moved"),
         ("real", "", "moved"),
     ]

@@ -52,6 +52,8 @@ def draw(box: Box, view: View) -> None:
         box.caption(["n-step returns, and their blend Gλ", "n-step returns"], top=True)
     if on_map:
         draw_on_map(canvas, view, credits)
+        if view.settings.method.sweeps and view.learns_q and credits:
+            box.caption(["each cell's Q that moved most", "Q that moved most", "largest"], top=True)
     elif credits:
         draw_as_list(canvas.part(1, 0, canvas.width - 2), view, credits)
         if len(captions) > 2 and canvas.height >= 4:  # the longest wording is worth reading, and there is room
@@ -99,8 +101,7 @@ def credits_of(view: View) -> tuple[list[Credit], list[str]]:
         moved = [(entry, run.value(entry) - latest.before[entry]) for entry in latest.changed[:MOST_SHOWN]]
         moved.sort(key=lambda one: -abs(one[1]))
         credits = [Credit(entry, abs(change / moved[0][1]), change) for entry, change in moved]
-        arrows = ["each cell's Q that moved most, by its arrow"] if view.learns_q and view.world.grid else []
-        return credits, [*arrows, "how far this sweep moved each", "moved this sweep"]
+        return credits, ["how far this sweep moved each", "moved this sweep"]
     if settings.waits:
         return waiting_credits(view)
     if traces := run.traces:

@@ -85,8 +85,6 @@ def draw_table(box: Box, view: View) -> None:
     is_best_map = detail in (Detail.BEST_ACTION, Detail.BOTH) and world.grid and view.selection.showing == "estimate"
     detail = Detail.EVERY_ENTRY if detail is Detail.BOTH else detail
     box.caption([*(exceptions(box.inner, shown) if is_best_map else ()), *headings(view, detail)], top=True)
-    if world.picture == "blackjack" and view.settings.predicts and not view.learns_q:
-        box.caption([f"{policy_label(view.settings.policy or '')} policy"], left=True)
     if world.picture == "blackjack" and view.learns_q and view.shown.scale.ramp != "signed":
         box.caption([strategy_legend(box.palette)], left=True)
     if has_grids(world):
@@ -102,6 +100,8 @@ def draw_table(box: Box, view: View) -> None:
         if not view.tried[view.graded].all() and view.shown.tried is not None:
             keys.append("· never tried" if view.learns_q else "· never updated")
         box.caption(["  ".join(keys)])
+    if world.picture == "blackjack" and view.settings.predicts and not view.learns_q:
+        box.caption([f"{policy_label(view.settings.policy or '')} policy"], left=True)
 
 
 def exceptions(canvas: Canvas, shown: TableView) -> list[Line]:
