@@ -115,3 +115,4 @@ def test_monte_carlos_error_on_the_drive_is_the_sum_of_the_td_errors():
     td, mc = finish(SceneCache(lesson.worlds, 0).reach(lesson.pages[6].scene)).runs
     first = np.array([30, 35, 15, 10, 3, 0])
     assert (td.values - first).sum() == (mc.values - first)[0] == 13
+    assert (td.values - first)[:5].tolist() == [10, -5, 5, 3, 0]  # as the page lists them
