@@ -17,7 +17,7 @@ FOLDER = Path(__file__).parents[1] / "screenshots"
 PROJECTOR, LARGE = (100, 30), (160, 45)
 COMPARISON = "cliff --algo sarsa --vs algo=qlearning"
 SCREENS = {
-    "cliff": ("cliff --algo sarsa --lambda 0.8 --alpha 0.2", "j '200 enter" + " s" * 9, (80, 24)),
+    "cliff": ("cliff --algo sarsa --lambda 0.9", "j '30 enter" + " s" * 8, (80, 24)),
     "cliff-large": ("cliff --algo qlearning", "j '200 enter" + " s" * 6, LARGE),
     "compare": (COMPARISON, "j '500 enter", PROJECTOR),
     "seeds": (COMPARISON, "j '500 enter n", PROJECTOR),

@@ -64,7 +64,7 @@ def line_boxes(directions: int, thickness: int) -> list[Box]:
 def shapes() -> dict[str, list[Box]]:
     """The characters that are drawn, and not set in a font."""
     found: dict[str, list[Box]] = {}
-    for glyphs, thickness in ((LIGHT, 1), (HEAVY, 3)):
+    for glyphs, thickness in ((LIGHT, 2), (HEAVY, 4)):  # one pixel would vanish on a page that shrinks the picture
         found |= {glyph: line_boxes(code, thickness) for code, glyph in enumerate(glyphs) if code.bit_count() > 1}
     found |= {square: found[round_one] for square, round_one in zip("┌┐└┘", "╭╮╰╯", strict=True)}
     for code, glyph in enumerate(QUADRANTS):
