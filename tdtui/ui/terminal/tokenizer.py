@@ -40,7 +40,7 @@ class InputTokenizer:
         """How long to wait for the rest of what has begun, before `give_up`."""
         if not self._held:
             return None
-        return 0.03 if self._held == ESCAPE else 0.5
+        return 0.015 if self._held == ESCAPE else 0.5
 
     def feed(self, data: bytes) -> list[str]:
         if self._after_escape and TAIL.match(data):
