@@ -22,7 +22,7 @@ SEEDS = 100
 JOB_SECONDS = 60  # for a run over many seeds
 MEMORY_MB = 512
 RUN_BYTES = 32_000_000  # of a student's run, as the server keeps it
-SHARED_NICENESS, NICENESS = 2, 12  # the lecturer comes first, then the followers, then those on their own
+SHARED_NICENESS, NICENESS = 2, 19  # the lecturer comes first, then the followers, then those on their own
 
 SHARED_OUTCOMES = 500_000  # outcomes of a model, or steps of a recording: every screen holds a copy
 

@@ -32,7 +32,8 @@ class View:
 
     def __init__(self, state: AppState, learner: int, peers: list["View"]) -> None:
         self._state, self.learner, self.peers = state, learner, peers
-        self.timeline, self.world, self.solver = state.timeline, state.world, state.solver
+        self.timeline, self.solver = state.timeline, state.solver
+        self.world = state.timeline.runs[learner].world  # a map may have changed for only one learner so far
         self.selection = replace(state.selection)
         self.palette, self.viewport = state.display.palette, state.display.viewport
         self.comparing, self.moving = state.comparing, state.moving

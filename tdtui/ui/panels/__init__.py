@@ -79,7 +79,6 @@ def panel_panes(state: AppState, plans: list[Plan], may_inspect: bool = True) ->
     panes = []
     for view, plan in zip(View.all_of(state), plans, strict=True):
         view.beside = plan.keys()
-        view.world = state.timeline.runs[view.learner].world  # a map may have changed for only one learner so far
         for kind, rect in plan.items():
             if rect.width >= 8 and rect.height >= 3:
                 panel = INSPECT if kind == inspected else PANELS[kind]
