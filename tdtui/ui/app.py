@@ -7,9 +7,9 @@ import os
 import sys
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Future
-from contextlib import contextmanager, suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -122,7 +122,9 @@ class Debugger(DiffingApp, inherit_bindings=False):
         """Input waits its turn. Textual would pass on a burst before the dialog that its first key opens is there."""
         if not isinstance(event, Input) or event.is_forwarded:
             await super().on_event(event)
-        elif isinstance(event, events.Key) and event.key == "ctrl+c":
+            return
+        self.input_is_coming = False
+        if isinstance(event, events.Key) and event.key == "ctrl+c":
             self.inputs.clear()
             quitting.interrupt(self.state)
             self._wake.set()
@@ -179,7 +181,7 @@ class Debugger(DiffingApp, inherit_bindings=False):
         while not self.state.signals.finished:
             self._wake.clear()
             gc.disable()
-            with self._solver_held():
+            with self.state.solver.held() if self.inputs else nullcontext():
                 delay = await self.take_turn()
             if self._may_collect():
                 gc.enable()
@@ -194,17 +196,6 @@ class Debugger(DiffingApp, inherit_bindings=False):
     def _may_collect(self) -> bool:
         """Collecting garbage can take longer than a key may, so it waits for a gap in the typing."""
         return time.monotonic() > self._last_input_at + QUIET_SECONDS or gc.get_count()[0] > MOST_UNCOLLECTED
-
-    @contextmanager
-    def _solver_held(self) -> Iterator[None]:
-        """A solve would slow a key, so it waits for the key's frame."""
-        solver = self.state.solver
-        if self.inputs:
-            solver.may_go_on.clear()
-        try:
-            yield
-        finally:
-            solver.may_go_on.set()
 
     async def take_turn(self) -> float | None:
         """Returns the seconds until the next turn is due; None if only input or a thread can bring one."""
@@ -241,10 +232,16 @@ class Debugger(DiffingApp, inherit_bindings=False):
         urgent, began = signals.urgent, time.monotonic()
         if (delay := max(self.frame_delay(urgent), 0 if urgent else self._next_frame_at - began)) > 0:
             return delay
+        if not urgent:
+            self.state.prepare_frame()
         signals.dirty = signals.urgent = False
         self.holding |= urgent
         await self._mount_state()
-        await self.main_screen.redraw()
+        with self.state.solver.held():
+            await self.main_screen.redraw(gives_way=lambda: self.input_is_coming and not urgent)
+        if self.input_is_coming and not urgent:  # the key's own frame will finish this one
+            self.holding = signals.dirty = True
+            return 0.0
         if self.screen.is_modal:
             for footer in self.screen.query(KeyFooter):
                 footer.redraw()

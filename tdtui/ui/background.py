@@ -1,8 +1,9 @@
 """Loading, saving and solving, off the thread that answers keys."""
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
@@ -54,8 +55,19 @@ class BackgroundSolver:
         self._latest: dict[Hashable, Any] = {}
         self._waiting: dict[Hashable, tuple[Hashable, Callable[[], Any]]] = {}
         self.future: Future[None] | None = None  # the question in hand
-        self.may_go_on = threading.Event()  # cleared while a key is being answered
-        self.may_go_on.set()
+        self._may_go_on = threading.Event()
+        self._may_go_on.set()
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """A solve would slow a key or a frame, so it waits within this."""
+        was_going_on = self._may_go_on.is_set()
+        self._may_go_on.clear()
+        try:
+            yield
+        finally:
+            if was_going_on:
+                self._may_go_on.set()
 
     def ask(
         self, topic: Hashable, world: World, question: Hashable, solve: Callable[[], Answer], stale: bool = False
@@ -80,7 +92,7 @@ class BackgroundSolver:
         self._latest = dict([*self._latest.items(), ((topic, key[0]), answer)][-REMEMBERED:])
 
     def _answer_in_thread(self, topic: Hashable, key: Any, solve: Callable[[], Any]) -> None:
-        pausing.may_go_on.set(self.may_go_on)
+        pausing.may_go_on.set(self._may_go_on)
         self._answer(topic, key, solve)
 
     def poll(self) -> bool:

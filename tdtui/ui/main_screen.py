@@ -1,5 +1,6 @@
 """The screen that is always there: a widget for each pane and for each open mode, and the footer."""
 
+from collections.abc import Callable
 from typing import ClassVar
 
 from textual import events
@@ -49,18 +50,22 @@ class MainScreen(HeldScreen, inherit_bindings=False):
             await self.mount_all(widgets[-1:])
             self.set_focus(widgets[0] if widgets else None, scroll_visible=False)
 
-    async def redraw(self) -> None:
-        """A key that begins a long move or opens a dialog is answered by that. The panels follow in the next frame."""
+    async def redraw(self, gives_way: Callable[[], bool] = bool) -> None:
+        """Panels that have not moved can be left for the next frame.
+
+        They are if a key has just begun a long move or opened a dialog, and as soon as this frame `gives_way`.
+        """
         begun = self.state.playback.seek if self.state.moving else self.state.dialog
         just_begun, self._begun = begun is not None and begun is not self._begun, begun
-        if just_begun:
-            self.state.redraw()
         panes = {pane.name: pane for pane in panes_of(self.state)}
         new = {name: PaneWidget(self.state, name) for name in panes if name not in self._pane_widgets}
         self._pane_widgets |= new
         for name, widget in self._pane_widgets.items():
             pane = panes.get(name)
-            if not (just_begun and pane and pane.rect == widget.rect and name not in EDGE_PANES):
+            can_wait = pane and pane.rect == widget.rect and name not in EDGE_PANES
+            if can_wait and (just_begun or gives_way()):
+                self.state.redraw()
+            else:
                 widget.show(pane)
         self.footer.redraw()
         if new:

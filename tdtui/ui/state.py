@@ -187,14 +187,21 @@ class AppState:
         self.interrupt()
 
     def stop(self) -> None:
-        """Pause. At full speed any step will do, so it takes one more, which is quicker to explain than the last."""
-        seek = self.playback.seek
-        if self.moving and (seek or self.playback.pace.speed == MAX):
-            goal = seek.goal if seek else Goal()
-            self.timeline.advance(
-                replace(goal, tick=min(goal.tick, self.timeline.tick + 1), explained=True), hurried=True
-            )
+        """Pause, on a step that has been worked out."""
+        self.prepare_frame()
         self.pause()
+
+    def prepare_frame(self) -> None:
+        """At full speed any step will do, so it takes one more, which is quicker to explain than the last."""
+        seek, timeline = self.playback.seek, self.timeline
+        if not self.moving or not (seek or self.playback.pace.speed == MAX):
+            return
+        goal = seek.goal if seek else self._running_goal(ENDLESS)
+        timeline.advance(replace(goal, tick=min(goal.tick, timeline.tick + 1), explained=True), hurried=True)
+        if not seek:
+            self._stop_if_over()
+        elif timeline.has_reached(goal):
+            self._end_seek(seek)
 
     def seek(self, goal: Goal, label: str, arrive: Callable[[], object] | None = None) -> None:
         """Go to a goal at full speed, and stop there. The run must be paused."""
@@ -281,28 +288,37 @@ class AppState:
 
     def _continue_seek(self, seek: Seek, seconds: float, hurried: bool = False) -> None:
         if self.timeline.advance(seek.goal, seconds, hurried):
-            self.playback.seek = None
-            reached = self.timeline.has_reached(seek.goal)
-            if reached and seek.arrive:
-                seek.arrive()
-            if not reached or self._failed:
-                self._stop_at_dead_end()
+            self._end_seek(seek)
+
+    def _end_seek(self, seek: Seek) -> None:
+        self.playback.seek = None
+        reached = self.timeline.has_reached(seek.goal)
+        if reached and seek.arrive:
+            seek.arrive()
+        if not reached or self._failed:
+            self._stop_at_dead_end()
+
+    def _running_goal(self, tick: int) -> Goal:
+        runs = self.timeline.runs
+        sweeping = all(run.settings.method.sweeps for run in runs)
+        return Goal(tick, watches=[lambda: all(run.converged for run in runs)] * len(runs) if sweeping else [])
 
     def _keep_pace(self) -> float:
         timeline, pace, first = self.timeline, self.playback.pace, self.timeline.tick
-        sweeping = all(run.settings.method.sweeps for run in timeline.runs)
-        watches = [lambda: all(run.converged for run in timeline.runs)] * len(timeline.runs) if sweeping else []
-        timeline.advance(Goal(tick=int(min(first + pace.due(), ENDLESS)), watches=watches), SLICE_SECONDS)
+        timeline.advance(self._running_goal(int(min(first + pace.due(), ENDLESS))), SLICE_SECONDS)
         if timeline.tick != first:
             self.redraw()
         notice = self.notice
         if notice and time.monotonic() > notice.since + NOTICE_SECONDS + len(notice.text) / READING_SPEED:
             self.notice = None
-        if timeline.stopped_by is not None:
+        self._stop_if_over()
+        return pace.spend(timeline.tick - first)
+
+    def _stop_if_over(self) -> None:
+        if self.timeline.stopped_by is not None:
             self.playback.running = False
             self.say("The values have settled: another sweep would change nothing.", shared=True)
         self._stop_at_dead_end()
-        return pace.spend(timeline.tick - first)
 
     @property
     def _failed(self) -> bool:

@@ -1,18 +1,24 @@
 """Loads, saves and solves leave the keys free, and runs are kept unasked."""
 
+import gc
 import threading
 from functools import partial
 
 import pytest
+from textual.strip import Strip
 
 from tdtui.runs import saving
+from tdtui.runs.live import LiveRun
 from tdtui.runs.recent import open_recent, recent_runs
+from tdtui.runs.timeline import Goal
 from tdtui.solvers import exact
 from tdtui.solvers.bellman import random_policy
 from tdtui.ui.autosave import Autosaver
 from tdtui.ui.background import BackgroundSolver
 from tdtui.ui.commands import picking, tuning
 from tdtui.ui.frame import draw_frame
+from tdtui.ui.pace import MAX
+from tdtui.ui.state_parts import Seek
 from tests.screens import driven, press, send, state_with, text_of, wait
 from tests.support import world_named
 
@@ -133,13 +139,58 @@ def test_drawing_changes_no_state_and_starts_nothing(tmp_path):
 def test_a_solve_in_the_background_waits_while_it_is_paused(monkeypatch):
     monkeypatch.setattr("tdtui.ui.background.QUICK_PAIRS", 0)
     world, solver, is_waiting = world_named("walk"), BackgroundSolver(), threading.Event()
-    wait_to_go_on = solver.may_go_on.wait
-    solver.may_go_on.wait = lambda: (is_waiting.set(), wait_to_go_on())
+    wait_to_go_on = solver._may_go_on.wait
+    solver._may_go_on.wait = lambda: (is_waiting.set(), wait_to_go_on())
     ask = partial(solver.ask, "truth", world, "random", lambda: exact.evaluate(world, random_policy(world), 1.0))
-    solver.may_go_on.clear()
-    ask()
-    solver.poll()
-    assert is_waiting.wait(30) and ask() is None
-    solver.may_go_on.set()
+    with solver.held():
+        with solver.held():  # as for a frame within a key's turn
+            ask()
+        solver.poll()
+        assert is_waiting.wait(30) and ask() is None
     solver.future.result()
     assert ask().start_value == pytest.approx(0.5)
+
+
+def test_a_frame_gives_way_to_a_key_and_is_sent_only_when_it_is_whole(monkeypatch):
+    state = state_with(keys="s")
+    app = driven(state).app
+    before = text_of(state)
+    state.timeline.advance(Goal(tick=50))
+    state.redraw()
+    app._next_frame_at, app.input_is_coming = 0.0, True
+    monkeypatch.setattr("tdtui.ui.panels.update.notes_of", None)  # so drawing that panel would fail
+    driven(state).turn()
+    assert app.frame.text() == before and state.signals.dirty
+    monkeypatch.undo()
+    send(state, "s")
+    assert app.frame.text() == text_of(state_with(keys="j 's51 enter"))
+
+
+def test_at_full_speed_a_frame_shows_a_step_that_needs_no_replay(monkeypatch):
+    state = state_with()
+    state.playback.pace.speed, state.playback.running = MAX, True
+    state.timeline.advance(Goal(tick=20))
+    state.prepare_frame()
+    monkeypatch.setattr(LiveRun, "_replay", None)
+    assert state.timeline.tick == 21 and state.run.latest.main
+
+
+def test_the_step_before_a_frame_can_end_a_long_move():
+    state, arrivals = state_with(), []
+    goal = Goal(watches=[lambda: state.run.step.count == 1])
+    state.playback.seek = Seek(goal, "until then", lambda: arrivals.append(state.timeline.tick), 0.0)
+    state.prepare_frame()
+    assert arrivals == [1] and not state.moving
+
+
+def test_old_frames_leave_no_rows_for_the_garbage_collector():
+    state = state_with(keys="s")
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        press(state, "S S S")
+        gc.collect()
+        assert not [row for row in gc.garbage if isinstance(row, Strip)]
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()

@@ -79,6 +79,7 @@ class TerminalDriver(LinuxDriver):
             self.loop.call_soon_threadsafe(self.app.link_cleared)
         else:
             for message in messages_in(piece):
+                self.app.input_is_coming = True
                 self.process_message(message)
 
     def stop_application_mode(self) -> None:

@@ -12,7 +12,7 @@ import asyncio
 import gc
 import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import textual.screen
 from rich.console import Console, RenderableType
@@ -69,6 +69,19 @@ def strips_in(update: LayoutUpdate | ChopsUpdate) -> Iterator[tuple[int, int, St
                 yield max(x, first), y, strip.crop(max(0, first - x), min(end, last) - x)
 
 
+class Row(Strip):
+    """A plain Strip ends up in its own caches, so old frames pile up for the garbage collector, which took 100 ms."""
+
+    __slots__ = ()
+
+    def divide(self, cuts: Iterable[int]) -> Sequence[Strip]:
+        cuts = list(cuts)
+        return [self] if cuts == [self.cell_length] else super().divide(cuts)
+
+    def crop_extend(self, start: int, end: int, style: Style | None) -> Strip:
+        return self if (start, end) == (0, self.cell_length) else super().crop_extend(start, end, style)
+
+
 def cropped(rows: Sequence[Strip], crop: Region) -> list[Strip]:
     """During a resize the region can reach beyond the rows."""
     return [(rows[y] if y < len(rows) else Strip([])).crop_extend(crop.x, crop.right, Style()) for y in crop.line_range]
@@ -109,6 +122,7 @@ class DiffingApp(App[None], inherit_bindings=False):
         self.link: Link | None = None  # set by a driver that can tell what has arrived
         self.suspend_to_shell: Callable[[], object] = lambda: None  # set by a driver that can
         self.holding = False  # a frame is half made, and must not be sent
+        self.input_is_coming = False  # the driver's thread has read some, which the app has not yet been given
         self.frame = Canvas(0, 0, Palette())
         self._sent: Canvas | None = None  # what is on the terminal, if that is known
         self._unsent = self._urgent = False
