@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+lazy from difflib import get_close_matches
 
 # Python calls these unprintable, but Persian and emoji need them: the two joiners, and the tags that spell a flag.
 JOINERS = frozenset("\u200c\u200d") | frozenset(map(chr, range(0xE0020, 0xE0080)))
@@ -30,8 +31,6 @@ def value_errors() -> Iterator[None]:
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     """Say that `name` is not a known `kind`, and offer the nearest name or the choices."""
-    from difflib import get_close_matches
-
     names = {choice.lower(): choice for choice in known}
     nearest = get_close_matches(name[:80].lower(), names, n=1)
     choices = ", ".join(list(names.values())[:16]) + (", ..." if len(names) > 16 else "")

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from types import CodeType
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,9 +19,7 @@ from tdtui.agents.tables import as_rows, changed_entries, fill, flatten, place_o
 from tdtui.agents.traces import REPLACING
 from tdtui.agents.whole_table import Batch, Sweep, SweptPolicy
 from tdtui.worlds.world import NONE, Floats, Ints, World
-
-if TYPE_CHECKING:
-    from tdtui.agents.curves import Curves
+lazy from tdtui.agents.curves import Curves
 
 VALUE_TABLE = re.compile(r"[QV]\w{0,2}")  # the attributes that hold values: Q, V, Q1, QA
 
@@ -166,14 +164,14 @@ class Agent:
         """Its `defaults`, where they depend on the world."""
         return cls.defaults
 
-    def sweep_until(self, sweeps: int, step: Step, curves: "Curves") -> None:
+    def sweep_until(self, sweeps: int, step: Step, curves: Curves) -> None:
         """In place of the loop, for a method that `sweeps`: go on until the run has made this many."""
         raise NotImplementedError
 
     def catch_up(self) -> None:
         """Bring the table up to date, for a method that puts that off."""
 
-    def take_over(self, other: "Agent", next_value: Callable[[], float]) -> None:
+    def take_over(self, other: Agent, next_value: Callable[[], float]) -> None:
         """Go on from another variant of the method, whose latest step bootstrapped on `next_value()`."""
         if type(other) is type(self):  # it is finished with, so its tables need no copying
             vars(self).update({name: getattr(other, name) for name in self.saved_attributes().values()})
@@ -308,7 +306,7 @@ class Agent:
             found.update(vars(ancestor).get("saved", {}))
         return found
 
-    def state(self, present: Mapping[str, Any] = {}) -> dict[str, Any]:
+    def state(self, present: Mapping[str, Any] = frozendict()) -> dict[str, Any]:
         """A copy of what it has learned: numbers, flat arrays, and more such dicts. `present` has any already made."""
         state: dict[str, Any] = {}
         for key, name in self.saved_attributes().items():
@@ -321,7 +319,7 @@ class Agent:
                 state[key] = held.state() if hasattr(held, "state") else flatten(held, self.action_counts)
         return state
 
-    def restore(self, state: Mapping[str, Any], present: Mapping[str, Any] = {}) -> None:
+    def restore(self, state: Mapping[str, Any], present: Mapping[str, Any] = frozendict()) -> None:
         for key, name in self.saved_attributes().items():
             if isinstance(state[key], int | float):
                 setattr(self, name, state[key])

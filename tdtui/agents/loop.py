@@ -10,7 +10,7 @@ from tdtui.agents.rng import standard_normal
 from tdtui.agents.step import Step
 from tdtui.worlds.world import NONE
 
-Watch = Callable[[], object]  # called after each step; a true result stops the run
+type Watch = Callable[[], object]  # called after each step; a true result stops the run
 
 
 def interact(

@@ -16,7 +16,7 @@ class Rng(Protocol):
         """A draw from 0 up to, but not including, 1."""
 
 
-def generator(seed: int, drawn: int = 0) -> "np.random.Generator":
+def generator(seed: int, drawn: int = 0) -> np.random.Generator:
     return np.random.Generator(np.random.PCG64(seed).advance(drawn))
 
 
@@ -28,7 +28,7 @@ class CountedRng:
         self._block: Iterator[float] = iter(())
         self.random = chain.from_iterable(self._blocks(generator(seed, drawn))).__next__
 
-    def _blocks(self, source: "np.random.Generator") -> Iterator[Iterator[float]]:
+    def _blocks(self, source: np.random.Generator) -> Iterator[Iterator[float]]:
         while True:
             self._block = iter(source.random(BLOCK).tolist())
             self._fetched += BLOCK

@@ -22,7 +22,7 @@ class TwoPolicies:
     target_epsilon: float
 
     @classmethod
-    def of(cls, world: World, settings: Mapping[str, Any], learns_q: bool) -> "TwoPolicies":
+    def of(cls, world: World, settings: Mapping[str, Any], learns_q: bool) -> TwoPolicies:
         """`--epsilon` adds exploring to the policy that acts, and `--target-epsilon` to the one learned about."""
         gamma, target_epsilon = settings["gamma"], settings["target-epsilon"] or 0.0
         behaviour = target = None

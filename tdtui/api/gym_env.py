@@ -14,7 +14,7 @@ try:
 except ImportError as error:
     raise ImportError("tdtui.make_env needs Gymnasium: `pip install gymnasium` (the extra `gym`)") from error
 
-Transition = tuple[float, int, float, bool]  # probability, next state, reward, terminated
+type Transition = tuple[float, int, float, bool]  # probability, next state, reward, terminated
 
 
 class WorldEnv(gymnasium.Env[int, int]):

@@ -15,7 +15,7 @@ from tdtui.worlds.policies import rules_from_mapping, rules_text
 from tdtui.worlds.tables import table_from_mapping, table_text
 from tdtui.worlds.world import World
 
-WorldLike = str | os.PathLike[str] | World
+type WorldLike = str | os.PathLike[str] | World
 
 
 def load_world(world: WorldLike, **options: object) -> World:

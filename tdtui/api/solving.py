@@ -16,6 +16,7 @@ from tdtui.settings.validation import resolve
 from tdtui.solvers import exact, truth
 from tdtui.solvers.exact import Solution
 from tdtui.worlds.world import Floats, World
+lazy from tdtui.figures.slides import solution_svg
 
 SOLVE_SETTINGS = ("gamma", "policy", "epsilon")
 
@@ -61,8 +62,6 @@ class SolveResult:
 
     def svg(self) -> str:
         """A slide of the values and the policy."""
-        from tdtui.figures.slides import solution_svg
-
         return solution_svg(self.world, self.question, self.solution)
 
     _repr_svg_ = svg

@@ -24,6 +24,7 @@ from tdtui.settings.rules import rules_in_force
 from tdtui.settings.validation import resolve
 from tdtui.solvers import bellman
 from tdtui.worlds.world import Floats, World
+lazy from tdtui.figures.slides import training_svg
 
 COUNTS = {
     "runs": Setting("runs", "1", whole(1, MOST_RUNS), ""),
@@ -31,7 +32,7 @@ COUNTS = {
 }
 CHARTED = "charted"  # the smoothed curve that a notebook shows
 
-Runner = Callable[[Experiment], list[Tally]]
+type Runner = Callable[[Experiment], list[Tally]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -112,8 +113,6 @@ class TrainResult:
 
     def svg(self) -> str:
         """A slide of the values, the policy and the curve."""
-        from tdtui.figures.slides import training_svg
-
         charted, name = self.experiment.measures[-1], self.experiment.measures[-2].name
         name = name if name == ERROR.name else RETURN.name
         experiment = replace(self.experiment, measures=[replace(charted, name=name)])

@@ -15,7 +15,7 @@ class Move(NamedTuple):
     next_action: int
 
 
-Reading = Callable[[Variant, Move], None]
+type Reading = Callable[[Variant, Move], None]
 
 
 def goes_on(agent: Variant, move: Move) -> None:

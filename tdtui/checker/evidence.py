@@ -274,5 +274,5 @@ def value_at(initial: object, key: Key, default: float) -> float:
         return float(initial.get(key, default))
     try:
         return float(initial[key])  # type: ignore[index]
-    except (IndexError, TypeError):  # a terminal state may lie outside the array
+    except IndexError, TypeError:  # a terminal state may lie outside the array
         return default

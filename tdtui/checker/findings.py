@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from tdtui.checker.constants import Constants
 from tdtui.checker.endings import REMARKS, readings_of
@@ -10,8 +10,6 @@ from tdtui.checker.evidence import Evidence
 from tdtui.checker.replay import Mismatch, Replay, Rule, first_mismatch
 from tdtui.checker.report import LoopReport, Mistake, two_numbers
 from tdtui.checker.search import Fit
-
-SomeReplay = TypeVar("SomeReplay", bound=Replay)
 
 
 class Findings:
@@ -35,7 +33,7 @@ class Findings:
         self.mismatches[mistake] = mismatch
         return mistake
 
-    def right_replay(self, evidence: Evidence, kind: type[SomeReplay]) -> SomeReplay:
+    def right_replay[SomeReplay: Replay](self, evidence: Evidence, kind: type[SomeReplay]) -> SomeReplay:
         """Of the fitted rule with every mistake put right."""
         assert self.right_rule
         like = next((one for one in self.fit.replays if one.evidence is evidence), None) if self.fit else None

@@ -55,7 +55,7 @@ class Child:
                 return Record(problem="it ran out of time")
         try:
             record: Record = pickle.loads(self.output.read_bytes())
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except OSError, EOFError, pickle.UnpicklingError:
             code = self.process.returncode
             if code in (-signal.SIGXCPU, -signal.SIGKILL):
                 return Record(problem="it was killed for using too much time or memory")

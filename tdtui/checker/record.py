@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-Key = tuple[Hashable, ...]  # a state, an action or a table's index, with nested tuples flattened
-Model = list[list[list[tuple[float, int, float, bool]]]]  # Gymnasium's P[state][action]
+type Key = tuple[Hashable, ...]  # a state, an action or a table's index, with nested tuples flattened
+type Model = list[list[list[tuple[float, int, float, bool]]]]  # Gymnasium's P[state][action]
 
 MEMORY_MB = 1024
 PROBE_EPSILON = 0.3  # in place of an ε above 0.5, under which a program would hardly show its greedy choice

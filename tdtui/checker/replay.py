@@ -44,7 +44,7 @@ class Mismatch(NamedTuple):
 
 
 class Replay:
-    def __init__(self, rule: Rule, evidence: Evidence, like: "Replay | None" = None) -> None:
+    def __init__(self, rule: Rule, evidence: Evidence, like: Replay | None = None) -> None:
         """With `like`, a replay that fitted, its step sizes and endings hold, and only what it excused is excused."""
         self.rule, self.evidence, self.like = rule, evidence, like
         self.alpha = rule.alpha.fresh()
@@ -79,7 +79,7 @@ class Replay:
         vars(agent).update(zip(names, self.tables, strict=True))
         return agent
 
-    def run(self, until: Transition | None = None) -> "Replay":
+    def run(self, until: Transition | None = None) -> Replay:
         """Up to the first mismatch."""
         for transition in self.evidence.transitions:
             self.mismatch = self.take(transition)
@@ -166,7 +166,7 @@ class Replay:
         self.alpha.open_slot = None
         try:
             reading(agent, Move(transition.s, transition.a, reward, transition.s2, next_action))
-        except (OverflowError, ValueError, IndexError, ZeroDivisionError):  # on a table that holds inf or nan
+        except OverflowError, ValueError, IndexError, ZeroDivisionError:  # on a table that holds inf or nan
             return Mismatch(
                 self.evidence, transition, Entry(0, transition.s, transition.a), math.nan, math.nan, math.nan
             )

@@ -8,7 +8,7 @@ from tdtui.agents.agent import Agent
 from tdtui.checker.evidence import Entry
 from tdtui.checker.variants.base import Variant
 
-Log = list[tuple[Any, int, Any]]  # each write's container, index and old value
+type Log = list[tuple[Any, int, Any]]  # each write's container, index and old value
 
 
 class LoggedRow(list[Any]):

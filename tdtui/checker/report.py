@@ -7,7 +7,7 @@ from typing import Any, Literal
 from tdtui.checker.record import Place
 from tdtui.errors import printable
 
-Verdict = Literal["right", "wrong", "unexplained", "cannot-check"]
+type Verdict = Literal["right", "wrong", "unexplained", "cannot-check"]
 EXIT_CODES: dict[Verdict, int] = {"right": 0, "wrong": 1, "unexplained": 1, "cannot-check": 2}
 UNEXPLAINED = "unexplained"
 LONGEST_LINE = 200  # of the program, as quoted

@@ -41,8 +41,8 @@ HINTS = {
     "sarsa": r"sarsa|(next|new)_?a(ction)?\b|\ba(ction)?_?(2|next|prime)\b",
 }
 
-Method = tuple[type[Agent], dict[str, Any]]  # with its options
-Variants = tuple[type[Variant], ...]
+type Method = tuple[type[Agent], dict[str, Any]]  # with its options
+type Variants = tuple[type[Variant], ...]
 
 
 @dataclass

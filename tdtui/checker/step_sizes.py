@@ -20,7 +20,7 @@ class StepSize:
     open_slot: int | None = None  # one with no value yet, that the current step has used
     trial: float | None = None
 
-    def fresh(self) -> "StepSize":
+    def fresh(self) -> StepSize:
         return replace(self, known=dict(self.known), latest=next(iter(self.known.values()), 1.0))
 
     def at(self, transition: Transition, updates: int) -> float:

@@ -21,7 +21,7 @@ class Display(NamedTuple):
     def palette(self) -> Palette:
         return Palette(self.depth, self.ascii_only)
 
-    def resized(self, width: int, height: int) -> "Display":
+    def resized(self, width: int, height: int) -> Display:
         if width <= 0 or height <= 0:  # ssh says 0 when it does not know
             width, height = Display()[:2]
         return self._replace(width=min(width, LARGEST_TERMINAL[0]), height=min(height, LARGEST_TERMINAL[1]))

@@ -38,7 +38,7 @@ class Row:
         return canvas
 
     @classmethod
-    def from_runs(cls, runs: list[Any]) -> "Row":
+    def from_runs(cls, runs: list[Any]) -> Row:
         chars: list[str] = []
         inks: list[Ink] = []
         for cells, ink in runs:
@@ -53,18 +53,18 @@ class Frame(NamedTuple):
     keys: Sequence[Sequence[str]] = ()  # the footer's: each one's input, name and label
 
     @classmethod
-    def blank(cls, width: int, height: int) -> "Frame":
+    def blank(cls, width: int, height: int) -> Frame:
         return cls(width, (blank_row(width),) * height)
 
     @classmethod
-    def of(cls, canvas: Canvas) -> "Frame":
-        return cls(canvas.width, tuple(map(Row, canvas.chars, canvas.inks)))
+    def of(cls, canvas: Canvas) -> Frame:
+        return cls(canvas.width, tuple(map(Row, canvas.chars, canvas.inks, strict=True)))
 
     @property
     def size(self) -> tuple[int, int]:
         return self.width, len(self.rows)
 
-    def changes_from(self, old: "Frame | None") -> list[tuple[int, Row]]:
+    def changes_from(self, old: Frame | None) -> list[tuple[int, Row]]:
         if not old or old.size != self.size:
             return list(enumerate(self.rows))
         return [(y, row) for y, row in enumerate(self.rows) if row is not old.rows[y]]

@@ -28,7 +28,7 @@ class PollView(NamedTuple):
     bars: list[Bar]
 
     @classmethod
-    def of(cls, status: Message) -> "PollView | None":
+    def of(cls, status: Message) -> PollView | None:
         if not (poll := status["poll"]):
             return None
         return cls(Question(**poll["question"]), poll["answered"], poll["voters"], [Bar(*bar) for bar in poll["bars"]])

@@ -31,7 +31,7 @@ class Question:
     mistakes: list[list[Any]] = field(default_factory=list)  # of a typed number: the bounds of each, and its reason
     explanation: str = ""
 
-    def as_shown(self) -> "Question":
+    def as_shown(self) -> Question:
         """Without its solution, until it is closed."""
         return self if self.closed else replace(self, accepted=[], bounds=[], reasons=[], mistakes=[], explanation="")
 

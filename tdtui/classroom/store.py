@@ -51,7 +51,7 @@ class ClassFolder:
         self.plan_file, self.scene_file, self.roster_file = path / "plan.json", path / "scene", path / "roster.json"
 
     @classmethod
-    def create(cls) -> "ClassFolder":
+    def create(cls) -> ClassFolder:
         """Named for the present time."""
         make_private_folder(classes_folder())
         stamp = datetime.now().strftime("%Y-%m-%d-%H%M%S")
@@ -67,7 +67,7 @@ class ClassFolder:
         return cls(path)
 
     @classmethod
-    def all(cls) -> list["ClassFolder"]:
+    def all(cls) -> list[ClassFolder]:
         """Those that are open, then the rest; the latest first."""
         folders = [cls(plan.parent) for plan in classes_folder().glob("*/plan.json")]
         return sorted(folders, key=lambda folder: (folder.is_open(), folder.path.stat().st_mtime), reverse=True)

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 LONGEST_LINE = 1 << 28
 
-Message = dict[str, Any]
+type Message = dict[str, Any]
 
 
 def line_of(value: object) -> bytes:
@@ -35,7 +35,7 @@ class PackedScene(NamedTuple):
         return b"".join(parts) + b"scene %s %s" % (numbers, self.body)
 
     @classmethod
-    def from_lines(cls, lines: bytes) -> "PackedScene":
+    def from_lines(cls, lines: bytes) -> PackedScene:
         """Raises ValueError if they are damaged."""
         decoder = Decoder()
         for line in lines.splitlines(keepends=True):

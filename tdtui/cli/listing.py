@@ -10,7 +10,7 @@ from tdtui.figures.book import FIGURES
 from tdtui.lessons.catalog import built_in_lessons
 from tdtui.worlds.catalog import built_in
 
-Section = tuple[str, str, Mapping[str, str]]  # a heading, how its names are used, and what each name is
+type Section = tuple[str, str, Mapping[str, str]]  # a heading, how its names are used, and what each name is
 
 EXAMPLES = """examples:
   tdtui list

@@ -21,7 +21,7 @@ BAR = 20
 FASTER = "tdtui: this would be many times faster with Numba: `pip install numba` (the extra `fast`)"
 
 
-def add_run_flags(parser: Parser, runs_help: str, episodes_help: str) -> "argparse._MutuallyExclusiveGroup":
+def add_run_flags(parser: Parser, runs_help: str, episodes_help: str) -> argparse._MutuallyExclusiveGroup:
     """Returns the group of output formats."""
     parser.add_argument("--runs", metavar="N", help=runs_help)
     parser.add_argument("--episodes", metavar="N", help=episodes_help)

@@ -12,6 +12,7 @@ from tdtui.cli.live import add_run_flags, joined_rival
 from tdtui.cli.session import add_screen_flags
 from tdtui.errors import BadInput
 from tdtui.files import path_in
+lazy from tdtui.cli import classes
 
 ABOUT = """\
 Teach a class. Students join with the ssh command or the address that is shown, give the class code, and follow your
@@ -66,8 +67,6 @@ def main(arguments: Sequence[str]) -> int:
         raise BadInput("a classroom needs Linux or macOS to serve it (on Windows, use WSL); students can use anything")
     if not find_spec("asyncssh"):
         raise BadInput("a classroom needs asyncssh: install it with `pip install asyncssh`")
-    from tdtui.cli import classes
-
     if options.seat_key is not None:
         return classes.print_seat_key(options.seat_key, options.port)
     return classes.serve(options)

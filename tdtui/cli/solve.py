@@ -10,6 +10,11 @@ from tdtui.cli.destinations import add_force_flag, check_destinations
 from tdtui.files import PICTURE_FILE, path_in, write_text
 from tdtui.solvers import exact
 from tdtui.worlds.policies import policy_label
+lazy from tdtui.cli.page import page_of
+lazy from tdtui.cli.state_values import add_state_values, six_places
+lazy from tdtui.drawing.numbers import number
+lazy from tdtui.figures.result import Picture
+lazy from tdtui.figures.training import favoured_pairs
 
 EXAMPLES = """examples:
   tdtui solve cliff                    the optimal values and policy
@@ -50,12 +55,6 @@ def main(arguments: Sequence[str]) -> None:
 
 def show(result: SolveResult, options: argparse.Namespace) -> None:
     # Drawing takes a while to import.
-    from tdtui.cli.page import page_of
-    from tdtui.cli.state_values import add_state_values, six_places
-    from tdtui.drawing.numbers import number
-    from tdtui.figures.result import Picture
-    from tdtui.figures.training import favoured_pairs
-
     world, question, solution = result.world, result.question, result.solution
     policy, gamma, epsilon = question
     best = exact.optimal_pairs(world, solution)

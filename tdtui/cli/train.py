@@ -23,6 +23,11 @@ from tdtui.runs.log import write_log
 from tdtui.runs.measures import Measure
 from tdtui.runs.sweep import Sweep, read_sweep
 from tdtui.worlds.limits import MAX_ROWS
+lazy from tdtui.cli import summary
+lazy from tdtui.cli.explain import explain
+lazy from tdtui.figures.slides import training_svg
+lazy from tdtui.runs.saving import save
+lazy from tdtui.runs.timeline import Goal, Timeline
 
 FILE_FLAGS = {"log": LOG_FILE, "save": RUN_FILE, "svg": PICTURE_FILE}
 SUMMARY = "summary "
@@ -89,8 +94,6 @@ def main(arguments: Sequence[str]) -> None:
     elif options.csv:
         print_csv(csv_rows(experiment, tallies, sweep))
     else:
-        from tdtui.cli import summary  # drawing takes a while to import
-
         notes = []
         if experiment.world.recording and COUNTS["episodes"].read(options.episodes or "1") > experiment.episodes:
             notes.append("the recording has fewer episodes than --episodes asks for (--passes N replays it N times)")
@@ -119,8 +122,6 @@ def check_outputs(options: argparse.Namespace, experiment: Experiment) -> None:
 
 
 def print_working(options: argparse.Namespace, experiment: Experiment) -> None:
-    from tdtui.cli.explain import explain
-
     try:
         explain(experiment.world, experiment.settings[0], experiment.episodes, options.ascii)
     except BrokenPipeError:
@@ -137,23 +138,18 @@ def save_log(path: Path, experiment: Experiment) -> None:
 
 
 def save_run(path: Path, experiment: Experiment) -> None:
-    from tdtui.runs.saving import save
-    from tdtui.runs.timeline import Goal, Timeline
-
     timeline = Timeline.begin(experiment.world, experiment.settings)
     timeline.advance(Goal(episodes=experiment.episodes))
     save(timeline, path)
 
 
 def save_slide(path: Path, experiment: Experiment, tallies: list[Tally], sweep: Sweep | None) -> None:
-    from tdtui.figures.slides import training_svg
-
     write_text(path, training_svg(experiment, tallies, sweep))
 
 
 def sweep_json(experiment: Experiment, tallies: list[Tally], sweep: Sweep) -> dict[str, Any]:
     alone = (replace(experiment, settings=[settings]) for settings in experiment.settings)
-    results = [result.as_json() for result in map(TrainResult, alone, tallies)]
+    results = [result.as_json() for result in map(TrainResult, alone, tallies, strict=True)]
     return {"settings": settings_json(experiment), "sweep": sweep.name.replace("-", "_"), "results": results}
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from tdtui.drawing.numbers import exponent
 from tdtui.worlds.world import Floats
 
-Range = tuple[float, float]
+type Range = tuple[float, float]
 
 LARGEST, SMALLEST = 1e300, 1e-290  # beyond these, the arithmetic of an axis would overflow
 FAR = 4  # a value more ranges away than this is placed as if it were no further

@@ -10,7 +10,7 @@ WIDTH, HEIGHT = 12, 4
 NODE = 5, 3  # in a large diagram, the room that each character of the small one takes
 LARGE = 11 * NODE[0], 3 * NODE[1] + 1
 
-Diagram = tuple[tuple[str, str, str], str]  # three rows, and a few words on how the leaves are combined
+type Diagram = tuple[tuple[str, str, str], str]  # three rows, and a few words on how the leaves are combined
 
 # By an agent's `backup`: those that look at every next action, and those that sweep the model.
 FANS = {"max": "the max", "expectation": "mean by π", "double": "other's pick"}

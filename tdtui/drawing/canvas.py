@@ -12,10 +12,10 @@ from tdtui.drawing.ascii import ascii_glyph, ascii_text
 from tdtui.drawing.palette import PLAIN, Ink, Palette, style_of
 from tdtui.errors import printable
 
-Span = tuple[str, Ink]
-Line = Sequence[Span]
-Patch = list[tuple[list[str], list[Ink]]]  # a rectangle's rows
-Click = Callable[[int, int], object]  # given the place of the click within its area
+type Span = tuple[str, Ink]
+type Line = Sequence[Span]
+type Patch = list[tuple[list[str], list[Ink]]]  # a rectangle's rows
+type Click = Callable[[int, int], object]  # given the place of the click within its area
 
 
 class ClickArea(NamedTuple):
@@ -52,7 +52,7 @@ class Canvas:
         self.inks = [[PLAIN] * width for _ in range(height)]
         self.click_areas: list[ClickArea] = []
 
-    def part(self, x: int, y: int, width: int | None = None, height: int | None = None) -> "Canvas":
+    def part(self, x: int, y: int, width: int | None = None, height: int | None = None) -> Canvas:
         """A window onto the same cells, with its own origin and edges. By default it reaches the far edges."""
         part = object.__new__(Canvas)
         part.left, part.top, part.palette = self.left + x, self.top + y, self.palette
@@ -61,7 +61,7 @@ class Canvas:
         part.height = max(0, min(self.height - y, self.height if height is None else height))
         return part
 
-    def centre(self, width: int, height: int) -> "Canvas":
+    def centre(self, width: int, height: int) -> Canvas:
         return self.part(max(0, self.width - width) // 2, max(0, self.height - height) // 2, width, height)
 
     def cells(self, text: str) -> Sequence[str]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.palette import Ink
 
-Point = tuple[int, int]  # x, y
+type Point = tuple[int, int]  # x, y
 
 UP, RIGHT, DOWN, LEFT = 1, 2, 4, 8
 # Indexed by the sum of the directions in which a cell's line leaves it.

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tdtui.solvers.bellman import state_sums
 from tdtui.worlds.world import Flags, Floats, World
 
-Looks = list[NDArray[Any]]  # cells that agree in all of these are drawn alike
+type Looks = list[NDArray[Any]]  # cells that agree in all of these are drawn alike
 
 
 @lru_cache(maxsize=4)

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from rich.color import Color, blend_rgb
 from rich.style import Style
 
-Depth = Literal["truecolor", "256", "16", "none"]
+type Depth = Literal["truecolor", "256", "16", "none"]
 
 
 class Ink(NamedTuple):
@@ -23,11 +23,11 @@ class Ink(NamedTuple):
     underline: bool = False
 
     @property
-    def strong(self) -> "Ink":
+    def strong(self) -> Ink:
         return self._replace(bold=True, dim=False)
 
     @property
-    def lit(self) -> "Ink":
+    def lit(self) -> Ink:
         """Highlighted in a way that needs no colour."""
         return self._replace(bold=True, dim=False, reverse=True)
 

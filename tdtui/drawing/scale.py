@@ -21,13 +21,13 @@ class Scale:
     ramp: str = "values"  # or "traces", or "signed"
 
     @classmethod
-    def around(cls, values: Floats) -> "Scale":
+    def around(cls, values: Floats) -> Scale:
         """Round ends that hold these values, and zero."""
         low, high = round_up(float(values.min(initial=0))), round_up(float(values.max(initial=0)))
         return cls(low, high) if low < high else cls(-1, 1)
 
     @classmethod
-    def tightly_around(cls, values: Floats) -> "Scale":
+    def tightly_around(cls, values: Floats) -> Scale:
         """Round ends that hold these values, and zero only if it is near."""
         low, high = float(values.min()), float(values.max())
         if high - low <= 1e-9 * abs(high):
@@ -36,7 +36,7 @@ class Scale:
         low, high = math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step
         return cls(0 if 0 < low <= step else low, high)
 
-    def __or__(self, other: "Scale") -> "Scale":
+    def __or__(self, other: Scale) -> Scale:
         return Scale(min(self.low, other.low), max(self.high, other.high), self.ramp)
 
     def share(self, value: float) -> float:

@@ -28,7 +28,7 @@ FONTS = "DejaVu Sans Mono, Menlo, Consolas, monospace"  # the viewer's own, so t
 WIDTH, HEIGHT, MARGIN = 10, 20, 10  # pixels
 TINTS = {"░": 0.25, "▒": 0.5, "▓": 0.75}
 
-Box = tuple[float, float, float, float]  # left, top, width and height
+type Box = tuple[float, float, float, float]  # left, top, width and height
 
 
 class CellStyle(NamedTuple):
@@ -43,7 +43,7 @@ class Cell(NamedTuple):
     look: CellStyle
 
 
-Frame = list[list[Cell]]
+type Frame = list[list[Cell]]
 
 
 def line_boxes(directions: int, thickness: int) -> list[Box]:

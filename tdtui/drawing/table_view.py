@@ -89,7 +89,7 @@ class TableView:
         return self.greedy is not None and self.greedy.item(pair)
 
     @cached_property
-    def by_state(self) -> "TableView":
+    def by_state(self) -> TableView:
         """Q reduced to each state's largest; or, of signed errors, the one furthest from zero."""
         if not self.by_pair:
             return self

@@ -36,9 +36,9 @@ class StepRecord:
     sweep: Sweep | None = None
     batch: Batch | None = None
     has_model: bool = False  # so an update that does not use the real reward is a planned one
-    whole: "StepRecord | None" = None  # if this is only the first part of a step
+    whole: StepRecord | None = None  # if this is only the first part of a step
 
-    def first_part(self, count: int, table: str) -> "StepRecord":
+    def first_part(self, count: int, table: str) -> StepRecord:
         """The step as it stood after this many of its updates. `table` names the one that `before` is about."""
         return replace(self, updates=self.updates[:count], before=old_values(self.updates[:count], table), whole=self)
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from tdtui.worlds.world import NONE
 
 # What a term with no operands stands for. A "stored" one was computed and put in a list earlier in this step.
-Kind = Literal["", "entry", "reward", "hyperparameter", "trace", "stored", "other"]
+type Kind = Literal["", "entry", "reward", "hyperparameter", "trace", "stored", "other"]
 
 NUMBERS = (int, float)  # the union `int | float` would be made afresh at each use
 
@@ -26,7 +26,7 @@ class Term(float):
     compared = ""  # the first comparison made with it, which tells a max from a min
 
     @property
-    def row(self) -> "tuple[Term, ...]":
+    def row(self) -> tuple[Term, ...]:
         """All its state's action values, if they were read together."""
         return ()
 
@@ -38,7 +38,7 @@ class Term(float):
         mark("<", self, other)
         return float.__lt__(self, other)
 
-    def __neg__(self) -> "Term":
+    def __neg__(self) -> Term:
         return computed(-float(self), "neg", (self,))
 
     def __deepcopy__(self, memo: Any) -> float:

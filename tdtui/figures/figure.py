@@ -53,8 +53,8 @@ class Line(NamedTuple):
     curve: Curve
 
 
-References = Callable[[World, Settings], list[tuple[str, float]]]
-Extra = Callable[[FigureResult, list[Line]], None]
+type References = Callable[[World, Settings], list[tuple[str, float]]]
+type Extra = Callable[[FigureResult, list[Line]], None]
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class Figure:
     references: References = lambda world, settings: []
     extras: Sequence[Extra] = ()
     refuses: Sequence[str] = ()  # flags that would make nonsense of it
-    maker: Callable[["Figure", Request], FigureResult] | None = None  # for one that is not a measure against x
+    maker: Callable[[Figure, Request], FigureResult] | None = None  # for one that is not a measure against x
 
     def make(self, request: Request) -> FigureResult:
         given = [*request.settings, *(name for name in ("runs", "episodes") if getattr(request, name))]

@@ -13,7 +13,7 @@ from tdtui.runs.forward import forward_view, next_value
 from tdtui.solvers import exact
 from tdtui.solvers.routes import route_length
 
-Mistake = tuple[Value, str]  # a wrong answer, and how one comes to it
+type Mistake = tuple[Value, str]  # a wrong answer, and how one comes to it
 
 MOST_LINES = 3  # of working
 MOST_SEARCHED = 2000

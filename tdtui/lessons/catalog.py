@@ -2,14 +2,12 @@
 
 import tomllib
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tdtui.errors import BadInput, printable, unknown
 from tdtui.files import path_in
 from tdtui.worlds.reading import mistake, opened, read_text
-
-if TYPE_CHECKING:
-    from tdtui.lessons.lesson import Lesson
+lazy from tdtui.lessons.lesson import Lesson
+lazy from tdtui.lessons.reading import read_lesson
 
 MOST_MEGABYTES = 1
 
@@ -20,10 +18,8 @@ def built_in_lessons() -> dict[str, str]:
     return {name: tomllib.loads(head)["title"] for name, head in heads.items()}
 
 
-def load_lesson(name_or_path: str, files: bool = True) -> "Lesson":
+def load_lesson(name_or_path: str, files: bool = True) -> Lesson:
     """Without `files`, only built-in lessons are allowed."""
-    from tdtui.lessons.reading import read_lesson  # listing the lessons needs none of the engine
-
     spec, known = name_or_path.strip(), _built_in_files()
     numbered = {str(number): name for number, name in enumerate(known, 1)}
     if (name := numbered.get(spec.lstrip("0"), spec.lower())) in known:

@@ -19,7 +19,7 @@ from tdtui.solvers import exact, truth
 from tdtui.solvers.routes import route_length
 from tdtui.worlds.world import NONE, Floats, World
 
-Value = float | str
+type Value = float | str
 
 MOST_NAMED, MOST_REWARDS = 4, 8
 NEVER = "an endless loop"

@@ -7,9 +7,9 @@ from tdtui.drawing.working import Phase
 from tdtui.worlds.options import WORLD_OPTIONS
 from tdtui.worlds.world import World
 
-Flags = tuple[tuple[str, str], ...]  # settings by name, as typed
+type Flags = tuple[tuple[str, str], ...]  # settings by name, as typed
 
-Rows = tuple[tuple[str, ...], ...]  # of panels
+type Rows = tuple[tuple[str, ...], ...]  # of panels
 
 USUAL_ROWS: Rows = (("world", "values"),)
 
@@ -63,16 +63,16 @@ class Scene(NamedTuple):
     def learner_settings(self) -> Flags:
         return tuple((name, text) for name, text in self.settings if name not in WORLD_OPTIONS)
 
-    def after(self, moves: tuple[Move, ...]) -> "Scene":
+    def after(self, moves: tuple[Move, ...]) -> Scene:
         return self._replace(moves=self.moves + moves)
 
-    def for_fact(self, fact_ref: FactRef) -> "Scene":
+    def for_fact(self, fact_ref: FactRef) -> Scene:
         """The scene from which that fact is read."""
         return self._replace(settings=self.settings + fact_ref.instead)
 
 
-Paragraph = tuple[tuple[str, str] | FactRef, ...]  # words with their emphasis, and facts
-Prose = tuple[Paragraph, ...]
+type Paragraph = tuple[tuple[str, str] | FactRef, ...]  # words with their emphasis, and facts
+type Prose = tuple[Paragraph, ...]
 
 
 class SeedsSpec(NamedTuple):

@@ -20,7 +20,7 @@ MOST_STEPS = 3_000_000  # in a scene
 MOST_DRIVEN = 200  # in a move
 SLICE_SECONDS = 0.004
 
-Watcher = Callable[[LiveRun], Watch]
+type Watcher = Callable[[LiveRun], Watch]
 
 # Each event's condition, and what it must be told.
 EVENTS: dict[str, tuple[Callable[..., Watch], str]] = {
@@ -122,7 +122,7 @@ def check(move: Move, world: World, learners: list[Settings]) -> None:
                 watcher(move, world, settings)
 
 
-def make(move: Move, timeline: Timeline) -> Generator[float, None, None]:
+def make(move: Move, timeline: Timeline) -> Generator[float]:
     """Make the move, a few milliseconds at a time."""
     world, runs = timeline.world, timeline.runs
     with at(move.place):

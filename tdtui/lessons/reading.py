@@ -25,7 +25,7 @@ from tdtui.worlds.document import Entry, parse_toml
 from tdtui.worlds.reading import mistake
 from tdtui.worlds.world import World
 
-Table = dict[str, Entry]
+type Table = dict[str, Entry]
 
 MOST_CHARACTERS = 200_000
 MOST_PAGES = 100

@@ -3,7 +3,6 @@
 from collections.abc import Generator, Mapping
 from dataclasses import replace
 from functools import lru_cache
-from typing import TypeVar
 
 from tdtui.errors import BadInput
 from tdtui.lessons import moves
@@ -20,8 +19,7 @@ from tdtui.worlds.reading import at, mistake
 from tdtui.worlds.recordings import Recorder
 from tdtui.worlds.world import NONE, World
 
-Result = TypeVar("Result")
-Work = Generator[float, None, Result]
+type Work[Result] = Generator[float, None, Result]
 
 MOST_LOGGED = 100_000  # steps
 LOG_SLICE = 1000

@@ -17,7 +17,7 @@ from tdtui.runs.job import Job
 from tdtui.runs.timeline import Timeline
 from tdtui.worlds.reading import PlacedMistake, at, mistake
 
-Words = list[list[str]]  # a paragraph, as pieces of text, each with its emphasis
+type Words = list[list[str]]  # a paragraph, as pieces of text, each with its emphasis
 
 POLL_SECONDS = 0.03
 

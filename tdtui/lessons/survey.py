@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from tdtui.errors import Failure
 from tdtui.lessons.lesson import Lesson, Page
-from tdtui.lessons.scenes import Result, Work
+from tdtui.lessons.scenes import Work
 from tdtui.lessons.slides import SlideMaker
 from tdtui.runs.many import has_numba, run_many
 
@@ -21,7 +21,7 @@ class PageSurvey:
     failures: dict[str, list[int]] = field(default_factory=dict)  # the seeds under which each thing went wrong
 
 
-def finish(work: Work[Result]) -> Result:
+def finish[Result](work: Work[Result]) -> Result:
     while True:
         try:
             if delay := next(work):

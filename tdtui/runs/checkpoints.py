@@ -50,7 +50,7 @@ class Checkpoints:
         """The latest checkpoint whose `measure` has not yet `reached` that number; failing that, the first."""
         return self.kept[max(0, bisect_left(self.kept, reached, key=measure) - 1)]
 
-    def until(self, tick: int) -> "Checkpoints":
+    def until(self, tick: int) -> Checkpoints:
         return Checkpoints(self.kept[: bisect_right(self.kept, tick, key=by_tick)])
 
     def thin(self, budget: int, present: int) -> None:

@@ -10,6 +10,7 @@ from tdtui.runs.measures import Spread, errors
 from tdtui.runs.run import Run, can_compile
 from tdtui.solvers.routes import greedy_return
 from tdtui.worlds.world import Floats
+lazy from tdtui.runs.compiled_run import CompiledRun
 
 # Steps between chances to report progress or be interrupted.
 SLICES = {"python": 20_000, "numba": 400_000}
@@ -23,8 +24,6 @@ def new_run(experiment: Experiment, which: int, engine: str) -> Run:
     settings = experiment.settings[which]
     graded = any(measure.read is errors for measure in experiment.measures)
     if engine == "numba" and can_compile(settings):
-        from tdtui.runs.compiled_run import CompiledRun
-
         kept = COMPILED_RUNS.setdefault(experiment, {})
         if which not in kept:
             kept[which] = CompiledRun(experiment.world, settings, experiment.episodes, graded)

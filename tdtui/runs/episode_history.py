@@ -39,7 +39,7 @@ class EpisodeHistory:
         self._snapshot_bits = min(7, max(3, 17 - len(snapshots[0].values).bit_length()))  # fewer of a large table
 
     @classmethod
-    def begun(cls, run: LiveRun) -> "EpisodeHistory":
+    def begun(cls, run: LiveRun) -> EpisodeHistory:
         return cls([Mark(0, 0, 0.0)], [Snapshot(0, run.values)])
 
     def due(self) -> int:
@@ -54,7 +54,7 @@ class EpisodeHistory:
             if episodes % spacing(episodes, self._snapshot_bits) == 0:
                 self.snapshots.append(Snapshot(episodes, run.values))
 
-    def until(self, episodes: int) -> "EpisodeHistory":
+    def until(self, episodes: int) -> EpisodeHistory:
         return EpisodeHistory(
             self.marks[: bisect_right(self.marks, episodes, key=by_episodes)],
             self.snapshots[: bisect_right(self.snapshots, episodes, key=by_episodes)],

@@ -100,7 +100,7 @@ class Tally:
     diverged: int = 0  # such runs are counted in `runs`, and left out of `curves` and `greedy_returns`
     divergence: str = ""  # the first one's seed and reason
 
-    def absorb(self, later: "Tally") -> None:
+    def absorb(self, later: Tally) -> None:
         if not self.runs:
             self.first_values, self.first_tried = later.first_values, later.first_tried
             self.first_state_values, self.first_greedy = later.first_state_values, later.first_greedy
@@ -123,7 +123,7 @@ class Results:
     error: str = ""  # why a background job stopped short
 
     @classmethod
-    def awaited(cls, experiment: Experiment) -> "Results":
+    def awaited(cls, experiment: Experiment) -> Results:
         return cls([Tally() for _ in experiment.settings])
 
     @property

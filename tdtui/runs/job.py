@@ -18,6 +18,7 @@ from tdtui.errors import Failure
 from tdtui.runs.children import command_for, import_path
 from tdtui.runs.experiment import Experiment, Results
 from tdtui.runs.many import run_many
+lazy from tdtui.runs.workers import exit_after
 
 BETWEEN_REPORTS = 0.08  # seconds
 
@@ -79,8 +80,6 @@ class Job:
 
 
 def serve() -> None:
-    from tdtui.runs.workers import exit_after
-
     experiment, engine, processes = pickle.load(sys.stdin.buffer)
     exit_after(lambda: os.read(0, 1))
     if hasattr(os, "nice"):

@@ -29,7 +29,7 @@ MOST_UPDATES = 2000  # that are worked out for the screen, of one step
 class Origin(NamedTuple):
     """An earlier state from which stepping alone leads to the latest step. That step's working is replayed from it."""
 
-    state: "RunState"
+    state: RunState
     driven: tuple[int, int] | None = None  # A and A′, if the one step since was driven
 
 
@@ -169,7 +169,7 @@ class LiveRun(Run):
             record.before = dict(zip(changed.tolist(), old[changed].tolist(), strict=True))
         return record
 
-    def before_latest(self, spare: "LiveRun | None" = None) -> "LiveRun | None":
+    def before_latest(self, spare: LiveRun | None = None) -> LiveRun | None:
         """A copy as it was just before the latest step, if that can be replayed. A `spare` one saves making it."""
         if not self._origin:
             return None
@@ -178,7 +178,7 @@ class LiveRun(Run):
         run.advance(self.step.count - 1)
         return run
 
-    def repeat_latest(self, earlier: "LiveRun") -> None:
+    def repeat_latest(self, earlier: LiveRun) -> None:
         """Make such a copy take that step."""
         if self._origin and self._origin.driven:
             earlier.drive(*self._origin.driven)
@@ -342,7 +342,7 @@ class LiveRun(Run):
         self.curves.restore(state.curves)
         self._base, self._origin, self._record = replace(state, origin=None), state.origin, None
 
-    def at_next_start(self) -> "LiveRun":
+    def at_next_start(self) -> LiveRun:
         """A copy, only to look at, that stands at the start of the next episode."""
         run = self.copy()
         begin_episode(run.agent, run.env, run.policy, run.step)
@@ -352,13 +352,13 @@ class LiveRun(Run):
         run._base = run._origin = None
         return run
 
-    def copy(self) -> "LiveRun":
+    def copy(self) -> LiveRun:
         run = self.from_state(self.state())
         run._record = self._record
         return run
 
     @classmethod
-    def from_state(cls, state: RunState) -> "LiveRun":
+    def from_state(cls, state: RunState) -> LiveRun:
         run = cls(state.world, state.settings)
         run.restore(state)
         return run

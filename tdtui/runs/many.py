@@ -11,6 +11,7 @@ from tdtui.errors import BadInput, Failure
 from tdtui.runs.chunks import do_chunk, in_slices, new_run
 from tdtui.runs.experiment import Chunk, Experiment, Results, Tally
 from tdtui.runs.run import can_compile
+lazy from tdtui.runs.workers import run_in_workers
 
 ENGINES = ("auto", "python", "numba")
 
@@ -21,11 +22,11 @@ WORTH_COMPILING = 0.8  # for each core; about what it costs to load Numba and a 
 WORTH_STALLING = 3.0  # the same where results are watched as they come, which a first compile holds up for seconds
 FIRST_LOOK = 0.4
 
-Report = Callable[[Results], object]
+type Report = Callable[[Results], object]
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def has_numba() -> bool:
@@ -133,8 +134,6 @@ def gather(
         report(results)
 
     if processes > 1:
-        from tdtui.runs.workers import run_in_workers
-
         run_in_workers(experiment, chunks, engine, processes, take, progress)
     else:
         for chunk in chunks:

@@ -17,7 +17,7 @@ class Measure:
     read: Callable[[Run], Floats]  # a row of numbers from a finished run
     view: Callable[[Floats], Floats] | None = None  # from a table of such rows to another, still a row for each run
 
-    def seen(self, name: str, view: Callable[[Floats], Floats]) -> "Measure":
+    def seen(self, name: str, view: Callable[[Floats], Floats]) -> Measure:
         return Measure(name, self.read, view)
 
 
@@ -79,7 +79,7 @@ class Spread:
     squares: Floats  # summed squared distances from the mean
 
     @classmethod
-    def of(cls, rows: Floats) -> "Spread":
+    def of(cls, rows: Floats) -> Spread:
         if len(rows) == 1:  # it takes no further memory
             return cls(1, rows[0], np.broadcast_to(0.0, rows[0].shape))
         # Measured from the first row, runs that all agree have exactly that mean and no scatter.
@@ -88,7 +88,7 @@ class Spread:
         np.subtract(rows, mean, out=gaps)  # in place, since fresh memory costs more than the arithmetic
         return cls(len(rows), mean, np.square(gaps, out=gaps).sum(axis=0))
 
-    def __add__(self, other: "Spread") -> "Spread":
+    def __add__(self, other: Spread) -> Spread:
         """Chan, Golub and LeVeque's rule for pooling two samples."""
         runs, gap = self.runs + other.runs, other.mean - self.mean
         between = gap * gap * (self.runs * other.runs / runs)

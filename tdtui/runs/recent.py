@@ -26,7 +26,7 @@ MOST_KEPT = 20
 PRIVATE = 0o600
 LEFTOVER_SECONDS = 3600  # a draft this old belongs to a process that was killed
 
-Stamp = tuple[int, int]  # a file's size and time, which change when it is written
+type Stamp = tuple[int, int]  # a file's size and time, which change when it is written
 
 
 class RecentRun(NamedTuple):
@@ -183,7 +183,7 @@ class Autosave:
         self._newest: _Slot | None = None
         self._writer = ThreadPoolExecutor(1, "autosave")  # one thread, so an older copy never replaces a newer
 
-    def keep(self, timelines: Sequence[Timeline], leaving: bool = False) -> "Future[None]":
+    def keep(self, timelines: Sequence[Timeline], leaving: bool = False) -> Future[None]:
         """Start saving those that have changed. Give them oldest first, with the one on the screen last.
 
         A run in which nothing has happened is left out. When `leaving`, the last becomes number 1 even if another

@@ -65,6 +65,6 @@ def stepped(text: str) -> list[str]:
         steps = (last - first) / step
         if steps >= 0 and all(abs(part.adjusted()) < 30 and part.is_finite() for part in (first, last, step)):
             return [f"{(first + index * step).normalize():f}" for index in range(int(steps.min(MOST_VALUES)) + 1)]
-    except (ValueError, DecimalException):
+    except ValueError, DecimalException:
         pass
     raise BadInput(f"a range is FROM:TO:STEP, with a step that leads from one to the other, not '{text[:40]}'")

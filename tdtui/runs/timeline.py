@@ -29,7 +29,7 @@ class Change(NamedTuple):
     names: tuple[str, ...]
 
 
-Edit = Change | World
+type Edit = Change | World
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class History:
     bookmarks: dict[str, int] = field(default_factory=dict)
     furthest: int = 0
 
-    def until(self, tick: int, episodes: Sequence[int]) -> "History":
+    def until(self, tick: int, episodes: Sequence[int]) -> History:
         return History(
             self.checkpoints.until(tick),
             [
@@ -73,11 +73,11 @@ class Timeline:
         self._chunk, self._unsaved, self._checkpoint_seconds = 1, 0.0, 0.0
 
     @classmethod
-    def begin(cls, world: World, learners: Sequence[Settings]) -> "Timeline":
+    def begin(cls, world: World, learners: Sequence[Settings]) -> Timeline:
         return cls([LiveRun(world, settings) for settings in learners])
 
     @classmethod
-    def resume(cls, present: Checkpoint, history: History) -> "Timeline":
+    def resume(cls, present: Checkpoint, history: History) -> Timeline:
         return cls([LiveRun.from_state(state) for state in present.runs], present.tick, history)
 
     @property
@@ -105,7 +105,7 @@ class Timeline:
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(self.tick, tuple(run.state() for run in self.runs))
 
-    def copy(self) -> "Timeline":
+    def copy(self) -> Timeline:
         """An independent copy, future included."""
         history = self.history.until(self.history.furthest, [ENDLESS] * len(self.runs))
         return Timeline.resume(self.checkpoint(), history)

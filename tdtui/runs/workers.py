@@ -60,7 +60,7 @@ def run_in_workers(
 def receive(pipe: Connection) -> Tally | int:
     try:
         message: Tally | int | Exception = pipe.recv()
-    except (EOFError, OSError):
+    except EOFError, OSError:
         raise Failure("a worker process was ended from outside, perhaps for lack of memory") from None
     if isinstance(message, Exception):
         raise message
@@ -128,5 +128,5 @@ def work(experiment: Experiment, engine: str, pipe: Connection) -> None:
                 pipe.send(do_chunk(experiment, chunk, engine, progress))
             except Exception as error:
                 pipe.send(error)
-    except (EOFError, OSError):  # the parent has gone
+    except EOFError, OSError:  # the parent has gone
         return

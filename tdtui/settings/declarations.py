@@ -124,7 +124,7 @@ class Settings:
     chosen: tuple[str, ...] = field(compare=False)  # those that the user set, not the world
 
     @classmethod
-    def read(cls, text: Mapping[str, str], chosen: tuple[str, ...] = ()) -> "Settings":
+    def read(cls, text: Mapping[str, str], chosen: tuple[str, ...] = ()) -> Settings:
         complete = {name: text.get(name, setting.default).strip() for name, setting in SETTINGS.items()}
         values = {name: SETTINGS[name].read(typed) for name, typed in complete.items()}
         attributes = {attribute: values[name] for name, attribute in ATTRIBUTES.items()}

@@ -14,6 +14,8 @@ from tdtui.worlds.reading import read_text
 from tdtui.worlds.shaping import reshaped
 from tdtui.worlds.tables import Table, check_no_repeats
 from tdtui.worlds.world import World
+lazy from tdtui.worlds.formats.policy_sheets import read_policy_text
+lazy from tdtui.worlds.formats.value_sheets import check_matches_recording, read_table_text
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".json")
 
@@ -33,9 +35,6 @@ def prepare(world: str | World, asked: Mapping[str, str], files: bool = True) ->
         return load_world(world, files, table, **options)
 
     texts = {name: found for name in TABLE_SETTINGS if (found := _text_of(name, left.get(name, ""), files))}
-    if texts:  # the readers take a while to import
-        from tdtui.worlds.formats.policy_sheets import read_policy_text
-        from tdtui.worlds.formats.value_sheets import check_matches_recording, read_table_text
     for name, (text, file) in texts.items():
         read = read_table_text if name == "init" else read_policy_text
         left[name] = read(text, file, partial(with_table, ()))

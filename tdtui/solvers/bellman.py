@@ -2,7 +2,6 @@
 
 from functools import lru_cache, reduce
 from itertools import pairwise
-from operator import mul
 
 import numpy as np
 
@@ -24,12 +23,15 @@ def action_values_in_place(world: World, values: Floats, gamma: float, policy: F
     v = [*values.tolist(), 0.0]  # the last stands for an ending
     q, weights = [0.0] * len(world.pair_action), [] if policy is None else policy.tolist()
     for state, first, last, pairs in _backups(world):
+        mean = 0.0  # `sum` rounds differently from one Python to another, and saved runs must replay
         for pair, outcomes in enumerate(pairs, first):
             total = 0.0
             for probability, reward, next_state in outcomes:
                 total += probability * (reward + gamma * v[next_state])
             q[pair] = total
-        v[state] = max(q[first:last]) if policy is None else sum(map(mul, weights[first:last], q[first:last]))
+            if weights:
+                mean += weights[pair] * total
+        v[state] = mean if weights else max(q[first:last])
     return np.array(q)
 
 

@@ -28,7 +28,7 @@ class Solution:
     start_value: float
 
     @classmethod
-    def of(cls, world: World, values: Floats, gamma: float) -> "Solution":
+    def of(cls, world: World, values: Floats, gamma: float) -> Solution:
         return cls(values, bellman.action_values(world, values, gamma), float(world.start @ values))
 
     def table(self, by_pair: bool) -> Floats:

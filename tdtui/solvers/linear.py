@@ -14,7 +14,7 @@ from tdtui.errors import Failure
 from tdtui.solvers.pausing import wait_if_paused
 from tdtui.worlds.world import Floats
 
-Links = list[dict[int, float]]
+type Links = list[dict[int, float]]
 
 DENSE_FROM = 150  # once removing any state would touch more links than this, arrays are quicker
 LARGEST_DENSE = 4000

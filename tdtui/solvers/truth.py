@@ -9,7 +9,7 @@ from tdtui.solvers.exact import Solution
 from tdtui.worlds.policies import policy_label
 from tdtui.worlds.world import Flags, Floats, World, reachable_from
 
-Question = tuple[str | None, float, float]  # the policy to evaluate, or None for the best; then γ and ε
+type Question = tuple[str | None, float, float]  # the policy to evaluate, or None for the best; then γ and ε
 
 
 @lru_cache(maxsize=8)

@@ -32,6 +32,7 @@ from tdtui.ui.state import AppState, Dialog
 from tdtui.ui.terminal.colours import PaletteFilter
 from tdtui.ui.terminal.internals import DiffingApp
 from tdtui.ui.widgets import KeyFooter, ModeWidget
+lazy from tdtui.ui.terminal.driver import TerminalDriver
 
 YIELD_SECONDS = 0.001  # the least that the worker sleeps; with none, keys wait behind it
 SEEK_TYPEAHEAD = 0.5  # keys this soon after a jump began were meant for where it ends, and wait that long for it
@@ -55,8 +56,6 @@ class Debugger(DiffingApp, inherit_bindings=False):
     ) -> None:
         """Without an autosaver, nothing is saved unasked."""
         if not (driver_class or constants.DRIVER or sys.platform == "win32"):  # `textual serve` names its own
-            from tdtui.ui.terminal.driver import TerminalDriver
-
             driver_class = TerminalDriver
             for name in ("COLUMNS", "LINES"):  # Textual would believe these over the terminal, through every resize
                 os.environ.pop(name, None)

@@ -6,19 +6,17 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from tdtui.errors import Failure
 from tdtui.solvers import pausing
 from tdtui.worlds.world import World
 
-Answer = TypeVar("Answer")
-
 QUICK_PAIRS = 600  # a world this small is solved on the spot
 REMEMBERED = 16
 
 
-def in_thread(work: Callable[[], Answer], must_finish: bool = False) -> Future[Answer]:
+def in_thread[Answer](work: Callable[[], Answer], must_finish: bool = False) -> Future[Answer]:
     """Python waits at exit for a pool's threads, Textual's included, so a long solve there would hold up Ctrl+C."""
     future: Future[Answer] = Future()
 
@@ -69,7 +67,7 @@ class BackgroundSolver:
             if was_going_on:
                 self._may_go_on.set()
 
-    def ask(
+    def ask[Answer](
         self, topic: Hashable, world: World, question: Hashable, solve: Callable[[], Answer], stale: bool = False
     ) -> Answer | Failure | None:
         """The answer, the reason that there is none, or None for now. `stale` accepts the topic's previous answer."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from tdtui.drawing.canvas import Canvas, Line
 from tdtui.drawing.palette import PLAIN
 
-Wording = str | Line
+type Wording = str | Line
 
 
 class Box:

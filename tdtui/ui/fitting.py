@@ -34,8 +34,8 @@ class Slot:
 
 @dataclass(frozen=True)
 class Split:
-    first: "Arrangement"
-    second: "Arrangement"
+    first: Arrangement
+    second: Arrangement
     side_by_side: bool
 
 
@@ -43,15 +43,15 @@ class Split:
 class EachLearner:
     """The same arrangement twice, side by side."""
 
-    part: "Arrangement"
+    part: Arrangement
 
 
 @dataclass(frozen=True)
 class AnyOf:
-    choices: tuple["Arrangement", ...]
+    choices: tuple[Arrangement, ...]
 
 
-Arrangement = Slot | Split | EachLearner | AnyOf
+type Arrangement = Slot | Split | EachLearner | AnyOf
 
 
 def row(first: Arrangement, *rest: Arrangement) -> Arrangement:
@@ -82,7 +82,7 @@ class Choice(NamedTuple):
     height: int
     stretch: int
     of: Slot | Split | EachLearner
-    parts: tuple["Choice", ...] = ()
+    parts: tuple[Choice, ...] = ()
 
 
 class Placed(NamedTuple):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 
 from tdtui.agents.methods import PARAMETERS
 from tdtui.settings.declarations import Setting
@@ -15,6 +14,8 @@ from tdtui.ui.layout import only_sweeps
 from tdtui.ui.modes import code, demonstrating, driving, editing, planning
 from tdtui.ui.state import AppState
 from tdtui.worlds.world import NONE
+lazy from tdtui.ui.commands import lessons, palette
+lazy from tdtui.ui.modes import seeds
 
 FULL_NAMES = {"epsilon": "exploration ε", "alpha": "step size α", "gamma": "discount γ", "lambda": "trace decay λ"}
 NEXT_SHOWING = {"estimate": "exact", "truth": "error", "error": "estimate"}
@@ -24,12 +25,6 @@ Look = partial(Action, only_looks=True)
 
 def ranks(running: int, paused: int) -> Callable[[AppState], int]:
     return lambda state: running if state.playback.running else paused
-
-
-def lazily(path: str) -> Callable[[AppState], object]:
-    """A command whose module is imported at the first press, to keep the start quick."""
-    module, _, name = path.rpartition(".")
-    return lambda state: getattr(import_module(f"tdtui.ui.{module}"), name)(state)
 
 
 def down_and_up(setting: Setting) -> list[Action]:
@@ -111,13 +106,13 @@ KEYS = (
     Action("c", picking.pick_rival, "compare two learners", "compare", 3),
     Look("1", partial(looking.choose_learner, 0), "choose learner 1", "learner", 7, one_learner, group="1/2"),
     Look("2", partial(looking.choose_learner, 1), "choose learner 2", unavailable=one_learner, group="1/2"),
-    Action("n", lazily("modes.seeds.many_seeds"), "the same run over many seeds", "seeds", 2),
-    Action("N", lazily("modes.seeds.sweep"), "sweep a setting over a range"),
-    Action("t", lazily("commands.lessons.pick_lesson"), "guided lessons", "lessons", 1),
+    Action("n", lambda state: seeds.many_seeds(state), "the same run over many seeds", "seeds", 2),
+    Action("N", lambda state: seeds.sweep(state), "sweep a setting over a range"),
+    Action("t", lambda state: lessons.pick_lesson(state), "guided lessons", "lessons", 1),
     Look("f", files.pick_file_command, "save, open, export", "files", 1, files.no_files),
     Look("ctrl+s", files.save_run, unavailable=files.no_files),
     Look("escape", looking.go_back, "close or go back", "back", looking.back_rank),
-    Look(":,ctrl+p", lazily("commands.palette.open_palette"), "find any command (Ctrl+P too)", "find", 8),
+    Look(":,ctrl+p", lambda state: palette.open_palette(state), "find any command (Ctrl+P too)", "find", 8),
     Look("?,f1", lambda state: state.ask(Help()), "this help", "help", 10),
     Look("q", quitting.ask_to_quit, "quit (Ctrl+C too)", "quit", 9),
 )

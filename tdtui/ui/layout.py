@@ -21,8 +21,8 @@ ROOM_FOR_TWO = 56  # columns; with fewer, one of two learners is shown at a time
 BEING_THERE = {"world": 150, "update": 100, "values": 50}  # what it is worth that a panel is on the screen at all
 WORLD_STRETCH = {"grid": 3, "chain": 4, "blackjack": 1}  # a diagram grows with any room, and these less
 
-Plan = dict[Kind, Rect]
-Slots = dict[Kind, Slot]
+type Plan = dict[Kind, Rect]
+type Slots = dict[Kind, Slot]
 
 
 def arrange(state: AppState, body: Rect) -> list[Plan]:

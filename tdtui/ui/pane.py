@@ -12,12 +12,12 @@ class Rect(NamedTuple):
     width: int
     height: int
 
-    def rows(self, first: int) -> tuple["Rect", "Rect"]:
+    def rows(self, first: int) -> tuple[Rect, Rect]:
         """Split across. A negative number is the height of the second part."""
         first = min(first, self.height) if first >= 0 else max(0, self.height + first)
         return self._replace(height=first), self._replace(y=self.y + first, height=self.height - first)
 
-    def columns(self, first: int) -> tuple["Rect", "Rect"]:
+    def columns(self, first: int) -> tuple[Rect, Rect]:
         first = min(first, self.width) if first >= 0 else max(0, self.width + first)
         return self._replace(width=first), self._replace(x=self.x + first, width=self.width - first)
 

@@ -32,7 +32,7 @@ WEIGHT_SIZES = (Size(36, 6, 12), Size(48, 7, 20), Size(76, 7, 26), Size(76, 10, 
 ONE_LINE = Size(TITLED, 3, 5)
 
 # For the pictures of a map, these are the sizes of one cell.
-Cells = tuple[tuple[int, int, float], ...]
+type Cells = tuple[tuple[int, int, float], ...]
 WORLD_CELLS = ((2, 1, 20), (3, 1, 24), (6, 3, 44), (8, 3, 45), (10, 5, 49), (14, 7, 51))
 V_CELLS = ((2, 1, 15), (3, 1, 17), (4, 1, 22), (5, 1, 27), (7, 1, 29), (5, 2, 34), (6, 2, 36), (8, 3, 40), (12, 5, 43))
 BEST_Q_CELLS = ((5, 1, 30), (6, 1, 30.5), (7, 1, 31), (5, 2, 33), (7, 2, 34))

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from concurrent import futures
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 from tdtui.drawing.canvas import Line
 from tdtui.drawing.working import Phase
@@ -12,7 +12,7 @@ from tdtui.errors import BadInput, Failure
 from tdtui.runs.live import LiveRun
 from tdtui.runs.run import ENDLESS
 from tdtui.runs.timeline import Edit, Goal, Timeline
-from tdtui.ui.background import Answer, BackgroundSolver, Task, in_thread
+from tdtui.ui.background import BackgroundSolver, Task, in_thread
 from tdtui.ui.pace import MAX
 from tdtui.ui.pane import Pane, Rect
 from tdtui.ui.selection import Selection
@@ -24,7 +24,7 @@ SLICE_SECONDS = 0.005  # of stepping, between looks at the keyboard
 KEY_SECONDS = 0.025  # a key may work for this long before the rest is left to the background
 NOTICE_SECONDS, READING_SPEED = 4.0, 12  # while running, a notice stays this long, plus its characters at this speed
 
-Below = Callable[[Rect], list[Pane]]
+type Below = Callable[[Rect], list[Pane]]
 
 
 class Overlay(NamedTuple):
@@ -47,7 +47,7 @@ class Mode:
     locks_looking = False  # keys that only look are refused too, so panels name none
     quit_question: str | None = None
 
-    def heading(self, state: "AppState") -> Line:
+    def heading(self, state: AppState) -> Line:
         """What goes at the front of the footer."""
         return ()
 
@@ -55,31 +55,28 @@ class Mode:
         """Whether the footer leaves out a key from below this mode."""
         return False
 
-    def panes(self, state: "AppState", body: Rect, below: Below) -> list[Pane]:
+    def panes(self, state: AppState, body: Rect, below: Below) -> list[Pane]:
         """`below` lays out what would be there without this mode, in all of the body or a part of it."""
         return below(body)
 
-    def overlay(self, state: "AppState", learner: int) -> Overlay | None:
+    def overlay(self, state: AppState, learner: int) -> Overlay | None:
         return None
 
-    def work(self, state: "AppState") -> float | None:
+    def work(self, state: AppState) -> float | None:
         """Do a few milliseconds of background work, and say in how many seconds to come back, if at all."""
         return None
 
-    def interrupt(self, state: "AppState") -> None:
+    def interrupt(self, state: AppState) -> None:
         """The run is about to move or change."""
 
-    def closed(self, state: "AppState") -> None:
+    def closed(self, state: AppState) -> None:
         """It has just left the screen."""
-
-
-SomeMode = TypeVar("SomeMode", bound=Mode)
 
 
 class Dialog(Protocol):
     """It takes every key, and holds the run still."""
 
-    def make_screen(self, state: "AppState", actions: list[Any]) -> Any:
+    def make_screen(self, state: AppState, actions: list[Any]) -> Any:
         """A `ModalScreen`, which ends by calling `state.ask(None)`. `actions` are those of the screen beneath."""
 
 
@@ -150,10 +147,10 @@ class AppState:
         self.dialog = dialog
         self.redraw(urgent=True)
 
-    def find(self, kind: type[SomeMode]) -> SomeMode | None:
+    def find[SomeMode: Mode](self, kind: type[SomeMode]) -> SomeMode | None:
         return next((mode for mode in self.modes if isinstance(mode, kind)), None)
 
-    def mode(self, kind: type[SomeMode]) -> SomeMode:
+    def mode[SomeMode: Mode](self, kind: type[SomeMode]) -> SomeMode:
         """The open mode of a kind, for its own keys."""
         return next(mode for mode in self.modes if isinstance(mode, kind))
 
@@ -239,7 +236,7 @@ class AppState:
 
     # Background work.
 
-    def in_background(
+    def in_background[Answer](
         self, label: str, work: Callable[[], Answer], then: Callable[[Answer], object], must_finish: bool = False
     ) -> None:
         """Run `work`, which must not touch this state, in a thread. `then` gets its result, at once if it is quick."""

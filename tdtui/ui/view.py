@@ -30,7 +30,7 @@ TRAIL = 16  # steps of the agent's path that stay lit
 class View:
     """Panels only read it. What a click should do is one of the methods at the end."""
 
-    def __init__(self, state: AppState, learner: int, peers: list["View"]) -> None:
+    def __init__(self, state: AppState, learner: int, peers: list[View]) -> None:
         self._state, self.learner, self.peers = state, learner, peers
         self.timeline, self.solver = state.timeline, state.solver
         self.world = state.timeline.runs[learner].world  # a map may have changed for only one learner so far
@@ -60,7 +60,7 @@ class View:
             self.phase = self.phase if overlay.phase is None else overlay.phase
 
     @classmethod
-    def all_of(cls, state: AppState) -> list["View"]:
+    def all_of(cls, state: AppState) -> list[View]:
         views: list[View] = []
         views += [cls(state, learner, views) for learner in range(len(state.timeline.runs))]
         return views

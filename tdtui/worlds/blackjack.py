@@ -20,7 +20,7 @@ class Hand(NamedTuple):
     soft: bool = False  # an ace is being counted as 11
     natural: bool = False  # 21 from the first two cards
 
-    def plus(self, card: int) -> "Hand":
+    def plus(self, card: int) -> Hand:
         hard = self.total - 10 * self.soft + card
         soft = (self.soft or card == ACE) and hard + 10 <= 21
         return Hand(hard + 10 * soft, soft)

@@ -14,6 +14,10 @@ from tdtui.worlds.reading import mistake, read_text, without_garbage_collection
 from tdtui.worlds.shaping import shaped
 from tdtui.worlds.tables import Table
 from tdtui.worlds.world import World
+lazy from tdtui.worlds.blackjack import blackjack
+lazy from tdtui.worlds.formats import any_text
+lazy from tdtui.worlds.formats.gym import read_gym
+lazy from tdtui.worlds.gambler import gambler
 
 SUFFIXES = (".txt", ".toml", ".csv", ".tsv", ".json")
 
@@ -39,8 +43,6 @@ def _read(spec: str, files: bool, options: Options) -> World:
     name = line.lower()
     if name in known:
         return replace(_read_built_in(name, known[name], options), default_places={})  # no user wrote its defaults
-    from tdtui.worlds.formats import any_text  # the readers take a while to import
-
     if len(line.splitlines()) > 1:
         stream = io.StringIO(spec.removeprefix("\ufeff"), newline=None)
         return any_text.read_any("pasted", stream, "pasted text", options)
@@ -48,8 +50,6 @@ def _read(spec: str, files: bool, options: Options) -> World:
     if (from_gym or from_file) and not files:
         raise BadInput("files and Gymnasium cannot be opened here: name a built-in world, or type or paste one")
     if from_gym:
-        from tdtui.worlds.formats.gym import read_gym
-
         return read_gym(line[len("gym:") :])
     if from_file:
         return any_text.read_file(line, options)
@@ -69,11 +69,7 @@ def _built_in_files() -> dict[str, Path]:
 def _read_built_in(name: str, path: Path, options: Options) -> World:
     """The outcomes of the two games are worked out from their rules."""
     if name == "blackjack":
-        from tdtui.worlds.blackjack import blackjack
-
         return described(blackjack(), parse_toml(read_text(path), name))
     if name == "gambler":
-        from tdtui.worlds.gambler import gambler
-
         return described(gambler(), parse_toml(read_text(path), name))
     return read_toml(name, read_text(path), name, options)

@@ -4,11 +4,11 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-Column = Literal[
+type Column = Literal[
     "episode", "state", "action", "reward", "next_state", "next_action",
     "done", "terminated", "truncated", "probability", "behaviour_probability", "ignored",
 ]  # fmt: skip
-Form = tuple[Column, ...]
+type Form = tuple[Column, ...]
 
 LOG_COLUMNS: Form = ("episode", "state", "action", "reward", "next_state", "next_action", "done")  # as `--log` writes
 BEHAVIOUR_COLUMN: Column = "behaviour_probability"

@@ -6,15 +6,12 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 
 from tdtui.errors import BadInput, unknown
 from tdtui.worlds.limits import MAX_NUMBER
 from tdtui.worlds.names import tidy_name
 from tdtui.worlds.reading import as_number, mistake, quoted
 from tdtui.worlds.toml_lines import KeyPath, value_lines
-
-Choice = TypeVar("Choice", bound=str)
 
 
 @dataclass
@@ -59,7 +56,7 @@ class Entry:
         subject = f"each item of {quoted(key)}" if self.path and isinstance(self.path[-1], int) else quoted(key)
         return self.mistake(f"{subject} must be {wanted}, not {quoted(self.value)}")
 
-    def table(self, known: Collection[str] | None = None, required: Collection[str] = ()) -> dict[str, "Entry"]:
+    def table(self, known: Collection[str] | None = None, required: Collection[str] = ()) -> dict[str, Entry]:
         if not isinstance(self.value, dict):
             raise self.must_be("a table, such as { key = value }")
         entries = {key: Entry(value, self.source, (*self.path, key)) for key, value in self.value.items()}
@@ -71,7 +68,7 @@ class Entry:
                 raise self.mistake(f"'{key}' is missing: add {key} = ...")
         return entries
 
-    def items(self) -> list["Entry"]:
+    def items(self) -> list[Entry]:
         if not isinstance(self.value, list) or not self.value:
             raise self.must_be("a list with something in it, such as [a, b]")
         return [Entry(value, self.source, (*self.path, index)) for index, value in enumerate(self.value)]
@@ -84,7 +81,7 @@ class Entry:
     def name(self) -> str:
         return str(self.value) if type(self.value) is int else tidy_name(self.text())
 
-    def choice(self, kind: str, known: Collection[Choice]) -> Choice:
+    def choice[Choice: str](self, kind: str, known: Collection[Choice]) -> Choice:
         for choice in known:
             if choice == self.text().strip().lower():
                 return choice

@@ -10,7 +10,7 @@ from tdtui.worlds.names import misspelling_of
 from tdtui.worlds.reading import quoted
 from tdtui.worlds.world import EXIT, NO_ACTION, Floats, Outcome, Outcomes, World
 
-Choices = Mapping[str, Sequence[Outcome]]  # one state's actions, by name
+type Choices = Mapping[str, Sequence[Outcome]]  # one state's actions, by name
 MOST_COMPARED = 100  # names, since each is compared with every other
 
 

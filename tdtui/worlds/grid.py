@@ -72,7 +72,7 @@ class Grid:
     def tile(self, row: int, column: int) -> Tile:
         return self.tiles[self.rows[row][column]]
 
-    def with_move_reward(self, reward: float) -> "Grid":
+    def with_move_reward(self, reward: float) -> Grid:
         """Tiles that pay a bonus on top of the move reward follow it."""
         tiles = {
             symbol: tile if tile.bonus is None else replace(tile, reward=reward + tile.bonus)

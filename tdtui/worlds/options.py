@@ -41,7 +41,7 @@ class Options:
     text: Mapping[str, str] = field(default_factory=dict)  # those that were given, as they would be typed
 
     @classmethod
-    def read(cls, given: Mapping[str, object], table: Table = ()) -> "Options":
+    def read(cls, given: Mapping[str, object], table: Table = ()) -> Options:
         """Takes text or Python values, under names such as `move-reward` or `move_reward`."""
         text = {name.replace("_", "-"): _as_typed(value) for name, value in given.items() if value is not None}
         for name in text:
@@ -58,7 +58,7 @@ class Options:
             text,
         )
 
-    def over(self, earlier: "Options") -> "Options":
+    def over(self, earlier: Options) -> Options:
         """These options, and the earlier ones that they do not replace."""
         return Options.read({**earlier.text, **self.text}, earlier.table + self.table)
 

@@ -29,7 +29,7 @@ MOVE_OF_WORD = {
 FUNCTION = re.compile(r"(?:π|pi|b|μ|mu) ?\((?P<inside>.+)\)", re.IGNORECASE)
 
 # For each state that is named: its actions, each with its chance. None shares what the others leave.
-Rules = dict[str, dict[str, float | None]]
+type Rules = dict[str, dict[str, float | None]]
 
 
 def policy_label(text: str) -> str:

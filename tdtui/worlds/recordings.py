@@ -53,7 +53,7 @@ class Recorder:
         self._stops = array("i")  # last step, Stop, and next action of each episode
 
     @classmethod
-    def replaying(cls, world: World) -> "Recorder":
+    def replaying(cls, world: World) -> Recorder:
         """A recorder that holds one pass over this world's recording."""
         assert world.recording
         recorder, recording = cls(), world.recording

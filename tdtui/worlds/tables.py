@@ -24,7 +24,7 @@ class TableEntry(NamedTuple):
     action: str = ""  # empty for every action
 
 
-Table = tuple[TableEntry, ...]
+type Table = tuple[TableEntry, ...]
 
 
 @lru_cache(maxsize=16)  # settings are read again for each combination that is tried

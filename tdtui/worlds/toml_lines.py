@@ -5,7 +5,7 @@ import tomllib
 from collections import Counter
 from functools import lru_cache
 
-KeyPath = tuple[str | int, ...]  # the keys and list positions that lead to a value
+type KeyPath = tuple[str | int, ...]  # the keys and list positions that lead to a value
 
 STRING = r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*\''''
 TOKEN = re.compile(rf"""#[^\n]*|[\[\]{{}}=,\n]|(?:{STRING}|[^\[\]{{}}=,\n#"']+)+""", re.DOTALL)

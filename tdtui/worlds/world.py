@@ -15,11 +15,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from tdtui.errors import value_errors
 from tdtui.worlds.grid import Grid
+lazy from tdtui.worlds.formats.matrices import read_matrices  # the readers import this module
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
-Flags = NDArray[np.bool_]
-Picture = Literal["grid", "chain", "blackjack", "stages", "gambler", "list"]
+type Floats = NDArray[np.float64]
+type Ints = NDArray[np.int64]
+type Flags = NDArray[np.bool_]
+type Picture = Literal["grid", "chain", "blackjack", "stages", "gambler", "list"]
 
 NONE = -1  # in place of a state or a pair
 NO_ACTION = ""  # the single action of a recording that names none
@@ -47,7 +48,7 @@ class Outcomes:
     fell_into: Ints
 
     @classmethod
-    def of(cls, rows: Sequence[Outcome]) -> "Outcomes":
+    def of(cls, rows: Sequence[Outcome]) -> Outcomes:
         numbers = np.fromiter(chain.from_iterable(rows), dtype=float)
         chance, to, reward, ends, noise, fell = numbers.reshape(-1, len(Outcome._fields)).T.copy()
         return cls(chance, to.astype(np.int64), reward, ends.astype(bool), noise, fell.astype(np.int64))
@@ -95,16 +96,14 @@ class World:
     readings: tuple[str, ...] = ()  # how its text was understood, where it could have meant something else
     options: Mapping[str, str] = field(default_factory=dict)  # the flags that shaped a recording
     # After this many steps of a run, it becomes that world, which has the same states and pairs.
-    changes: tuple[tuple[int, "World"], ...] = ()
+    changes: tuple[tuple[int, World], ...] = ()
 
     @staticmethod
-    def from_matrices(P: ArrayLike, R: ArrayLike, **more: object) -> "World":
+    def from_matrices(P: ArrayLike, R: ArrayLike, **more: object) -> World:
         """A world from `P[a][s][s2]`, and `R[s]`, `R[s][a]` or `R[a][s][s2]`.
 
         It also takes the other keys of a JSON model: `states`, `actions`, `start`, `terminal` and `gamma`.
         """
-        from tdtui.worlds.formats.matrices import read_matrices  # the readers import this module
-
         with value_errors():
             return read_matrices("matrices", {"P": P, "R": R, **more})
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tdtui.agents.rng import generator
-from tdtui.errors import BadInput, Failure
+from tdtui.errors import BadInput
 from tdtui.runs import many
 from tdtui.runs.experiment import Experiment
 from tdtui.runs.many import has_numba, run_many
@@ -136,15 +136,19 @@ def test_it_compiles_where_the_cache_is_full(monkeypatch):
     assert trained("walk", compiled=True).values.tolist() == trained("walk").values.tolist()
 
 
-def test_where_numba_does_not_import_auto_interprets(monkeypatch):
+def test_where_numba_does_not_import_auto_interprets(tmp_path):
     """As after an upgrade of NumPy."""
-    monkeypatch.setitem(sys.modules, "tdtui.runs.compiled_run", None)
-    monkeypatch.setattr(many, "has_numba", lambda: True)
-    monkeypatch.setattr(many, "WORTH_COMPILING", 0)
-    experiment = experiment_of("walk", "", 2, 2)
-    assert exactly(run_many(experiment)) == exactly(run_many(experiment, "python"))
-    with pytest.raises(Failure, match="--engine python"):
-        run_many(experiment, "numba")
+    (tmp_path / "numba.py").write_text("open('tried', 'w').close(); raise ImportError('needs another NumPy')")
+    code = "import sys; from tdtui.runs import many; from tdtui.cli.main import main; "
+    code += "many.WORTH_COMPILING = 0; sys.exit(main())"
+
+    def train(engine):
+        command = [sys.executable, "-c", code, *f"train walk --seed 1 --runs 2 --json --engine {engine}".split()]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    assert train("auto").stdout == train("python").stdout != ""
+    assert (tmp_path / "tried").exists()
+    assert "use --engine python: needs another NumPy" in train("numba").stderr
 
 
 def test_a_small_job_is_not_compiled():

@@ -85,7 +85,7 @@ def compile_loop(shape: int) -> Any:
         except Exception:  # a damaged cache, which this replaces
             cached.recompile()
             cached.compile(signature)
-    except (RuntimeError, OSError):  # there is no place, or no room, for a cache
+    except RuntimeError, OSError:  # there is no place, or no room, for a cache
         return numba.njit(signature, **options)(loop)
     return cached
 

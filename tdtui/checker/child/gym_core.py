@@ -97,7 +97,7 @@ class Env:
     def close(self) -> None:
         pass
 
-    def __enter__(self) -> "Env":
+    def __enter__(self) -> Env:
         return self
 
     def __exit__(self, *error: Any) -> None:

@@ -19,7 +19,7 @@ from tdtui.checker.child import toy_text
 from tdtui.checker.child.instrument import Program
 from tdtui.checker.child.stand_ins import StandIn
 
-Registration = tuple[Any, dict[str, Any], int | None]  # a world's class, arguments and time limit
+type Registration = tuple[Any, dict[str, Any], int | None]  # a world's class, arguments and time limit
 WORLDS: dict[str, Registration] = {
     "FrozenLake": (toy_text.FrozenLakeEnv, {}, 100),
     "FrozenLake8x8": (toy_text.FrozenLakeEnv, {"map_name": "8x8"}, 200),

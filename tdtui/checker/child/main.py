@@ -16,6 +16,7 @@ from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import CodeType, FrameType, ModuleType, SimpleNamespace
 from typing import Any, NoReturn
+lazy import resource
 
 import numpy as np
 
@@ -166,8 +167,6 @@ class Session:
         where = f" at {frames[-1].filename}:{frames[-1].lineno}" if frames else ""
         if isinstance(error, SyntaxError):
             problem = f"it has a syntax error at {error.filename}:{error.lineno}: {error.msg}"
-            if error.msg.startswith("f-string") and sys.version_info < (3, 12):
-                problem += " (this is Python 3.11, and 3.12 allows more in f-strings)"
         elif isinstance(error, MemoryError):
             problem = f"it ran out of memory{where} (the limit is {MEMORY_MB:,} MB)"
         elif isinstance(error, SystemExit):
@@ -227,8 +226,6 @@ def seed_everything(seed: int) -> None:
 
 
 def limit_resources(seconds: float) -> None:
-    import resource
-
     limits = {
         resource.RLIMIT_DATA: (MEMORY_MB + RESERVE_MB) << 20,
         resource.RLIMIT_FSIZE: LARGEST_FILE_MB << 20,

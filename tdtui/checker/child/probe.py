@@ -74,7 +74,7 @@ def model_of(env: Any) -> Model | None:
             ]
             for s in range(len(env.P))
         ]
-    except (AttributeError, LookupError, TypeError, ValueError):
+    except AttributeError, LookupError, TypeError, ValueError:
         return None
 
 

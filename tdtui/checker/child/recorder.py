@@ -29,13 +29,13 @@ MOST_CONTEXTS = 6  # of one loop, such as one for each method in a list
 REPEATS_BEFORE_LEAVING = 3
 STATEMENTS_PER_CHANGE = 20
 
-CallPath = tuple[tuple[str, int], ...]
+type CallPath = tuple[tuple[str, int], ...]
 
 
 class Enough(BaseException):
     """Leaves a loop of the program, as `break` would. With no loop, it ends the statement or cell."""
 
-    def __init__(self, loop: "RunningLoop | None") -> None:
+    def __init__(self, loop: RunningLoop | None) -> None:
         self.loop = loop
 
 
@@ -44,7 +44,7 @@ class RunningLoop:
 
     __slots__ = ("line", "recorder")
 
-    def __init__(self, recorder: "Recorder", line: int) -> None:
+    def __init__(self, recorder: Recorder, line: int) -> None:
         self.recorder, self.line = recorder, line
 
     def __enter__(self) -> None:

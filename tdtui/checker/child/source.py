@@ -43,7 +43,7 @@ def read_notebook(path: Path) -> Source:
     try:
         cells = json.loads(path.read_bytes())["cells"]
         texts = ["".join(cell["source"]).rstrip() for cell in cells if cell["cell_type"] == "code"]
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         raise NotANotebook("it is not a Jupyter notebook: save it again as .ipynb, or export it as .py") from None
     found, line = [], 1
     for text in texts:

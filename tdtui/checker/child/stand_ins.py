@@ -79,7 +79,7 @@ class Progress(Anything):
     def __iter__(self) -> Iterator[Any]:
         return iter(self.iterable)
 
-    def __enter__(self) -> "Progress":
+    def __enter__(self) -> Progress:
         return self
 
 

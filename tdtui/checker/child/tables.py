@@ -13,9 +13,9 @@ from tdtui.checker.record import Key, Likelihood, Table
 MOST_ENTRIES = 2_000_000
 LONGEST_ROW = 10
 NUMBERS = (float, int, np.floating, np.integer)
-EVERY_ROW = object()
+EVERY_ROW = sentinel("EVERY_ROW")
 
-Difference = tuple[Key, float | None, float]
+type Difference = tuple[Key, float | None, float]
 
 
 def key_of(value: Any) -> Key:

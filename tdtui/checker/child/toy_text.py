@@ -8,7 +8,7 @@ import numpy as np
 
 from tdtui.checker.child.gym_core import Discrete, Env, TupleSpace
 
-Outcomes = list[tuple[float, int, float, bool]]
+type Outcomes = list[tuple[float, int, float, bool]]
 
 LAKES = {
     "4x4": ["SFFF", "FHFH", "FFFH", "HFFG"],

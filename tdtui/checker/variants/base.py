@@ -1,6 +1,6 @@
 """The base of every variant: a small subclass that changes one thing about one of our agents."""
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from tdtui.agents.agent import Agent
 from tdtui.agents.double_q import DoubleQ
@@ -9,12 +9,10 @@ from tdtui.agents.q_learning import QLearning
 from tdtui.agents.sarsa import Sarsa
 from tdtui.agents.td import TD
 from tdtui.checker.evidence import Evidence, Transition
-
-if TYPE_CHECKING:
-    from tdtui.agents.traces import Traces
+lazy from tdtui.agents.traces import Traces
 
 ONE_STEP: tuple[type[Agent], ...] = (QLearning, Sarsa, ExpectedSarsa, DoubleQ, TD)
-VARIANTS: list[type["Variant"]] = []
+VARIANTS: list[type[Variant]] = []
 
 
 def argmax(row: list[float]) -> int:
@@ -34,7 +32,7 @@ class Variant(Agent):
     guess: int
     evidence: Evidence
     transition: Transition
-    traces: "Traces"
+    traces: Traces
     heads: bool
     Q1: list[list[float]]
     Q2: list[list[float]]

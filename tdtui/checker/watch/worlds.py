@@ -57,7 +57,7 @@ def modelled(evidence: Evidence) -> Placed | None:
             table = [{names[a]: [Outcome(*one) for one in row[a]] for a in range(count)} for row in model]
             world = graph_world(name, list(map(str, range(len(model)))), table, np.array(environment.start))
             placed = Placed(world, states, list(range(count)))
-    except (BadInput, IndexError):
+    except BadInput, IndexError:
         return None
     pairs = {(one.s, one.step.action[0]) for one in evidence.transitions}
     return placed if all(placed.pair(s, a) != NONE for s, a in pairs) else None  # type: ignore[arg-type]

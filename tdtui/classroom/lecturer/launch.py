@@ -19,7 +19,7 @@ def listen(host: str, port: int, flag: str) -> socket.socket:
     try:
         family, _, _, _, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))  # IPv4 comes first
         return socket.create_server(address, family=family, dualstack_ipv6=address[0] == "::")
-    except (socket.gaierror, ValueError):
+    except socket.gaierror, ValueError:
         raise BadInput(f"--host '{host[:60]}' is not an address or a known name: 0.0.0.0 means every network") from None
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
@@ -37,7 +37,7 @@ def port_in_use(port: int, flag: str) -> str:
     return f"port {port} is already in use: choose another with {flag}, or {flag} 0 for any"
 
 
-def start_server(folder: ClassFolder, plan: Plan, lock: int) -> "tuple[socket.socket, subprocess.Popen[bytes]]":
+def start_server(folder: ClassFolder, plan: Plan, lock: int) -> tuple[socket.socket, subprocess.Popen[bytes]]:
     """Returns the lecturer's connection to it. The plan is given the ports that were opened, and saved.
 
     The server inherits the folder's `lock`, so the class counts as open for exactly as long as it runs.

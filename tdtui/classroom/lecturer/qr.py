@@ -2,6 +2,8 @@
 
 from functools import cache
 
+lazy import segno
+
 from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.palette import PLAIN, Ink, Palette
 
@@ -12,8 +14,6 @@ HALF_BLOCKS = " ▄▀█"  # by whether the upper and the lower half are light
 @cache
 def qr_rows(text: str) -> list[str]:
     """Each cell is two modules, one above the other. It is the light ones that are drawn."""
-    import segno
-
     dark = [list(row) for row in segno.make_qr(text, error="L").matrix_iter(border=QUIET_ZONE)]
     dark.append([0] * len(dark))  # the count of rows is odd
     return [

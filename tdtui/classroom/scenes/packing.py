@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from tdtui.classroom.limits import too_large
 from tdtui.classroom.scenes.charts import pack_chart
@@ -20,8 +20,6 @@ from tdtui.runs.packing import Packer
 from tdtui.runs.saving import CHECKPOINT_BYTES
 from tdtui.runs.timeline import Edit, History
 from tdtui.worlds.world import World
-
-Item = TypeVar("Item")
 
 BLOCK, SNAPSHOT_BLOCK = 128, 4  # items in a part; only the last part of a growing list is ever sent again
 MOST_CHECKPOINTS = 64
@@ -81,7 +79,7 @@ class ScenePacker:
             self._blocks(episode_history.snapshots, pack_snapshots, size=SNAPSHOT_BLOCK),
         ]
 
-    def _blocks(
+    def _blocks[Item](
         self,
         items: Sequence[Item],
         packing: Callable[[Sequence[Item], Packer], object],

@@ -31,7 +31,7 @@ class Scene:
     spreads: Spreads | None  # the many-seed chart on show
 
     @classmethod
-    def of(cls, state: AppState) -> "Scene":
+    def of(cls, state: AppState) -> Scene:
         timeline, player, seeds = state.timeline, state.find(Player), state.find(ManySeeds)
         views = View.all_of(state)
         return cls(

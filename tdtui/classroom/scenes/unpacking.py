@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from tdtui.classroom.scenes.charts import unpack_chart
 from tdtui.classroom.scenes.scene import Scene
@@ -17,8 +17,7 @@ from tdtui.runs.packing import Unpacker
 from tdtui.runs.timeline import Edit, History
 from tdtui.worlds.world import World
 
-Value = TypeVar("Value")
-Unpacking = Callable[[Unpacker, Any], Value]
+type Unpacking[Value] = Callable[[Unpacker, Any], Value]
 
 
 class SceneUnpacker:
@@ -54,19 +53,19 @@ class SceneUnpacker:
             None if spreads is None else self._part(spreads, lambda inner, chart: unpack_chart(chart, inner.reader)),
         )
 
-    def _joined(self, numbers: list[int], unpacking: Unpacking[list[Value]]) -> list[Value]:
+    def _joined[Value](self, numbers: list[int], unpacking: Unpacking[list[Value]]) -> list[Value]:
         items: list[Value] = []
         for number in numbers:
             items += self._part(number, unpacking)
         return items
 
-    def _part(self, number: int, unpacking: Unpacking[Value]) -> Value:
+    def _part[Value](self, number: int, unpacking: Unpacking[Value]) -> Value:
         if number not in self._parts:
             self._parts[number] = self._unpacked(self._lines[number], unpacking)
         part: Value = self._parts[number]
         return part
 
-    def _unpacked(self, line: bytes, unpacking: Unpacking[Value]) -> Value:
+    def _unpacked[Value](self, line: bytes, unpacking: Unpacking[Value]) -> Value:
         packed = json.loads(line)
         unpacker = Unpacker({"worlds": [], "settings": packed["settings"]})
         unpacker.worlds = [self._part(number, unpack_one_world) for number in packed["worlds"]]

@@ -39,7 +39,7 @@ class OwnRuns:
     def unpack(self, run: str) -> Scene:
         try:
             return SceneUnpacker().unpack(PackedScene.from_lines(self.kept[run]))
-        except (ValueError, LookupError, TypeError):
+        except ValueError, LookupError, TypeError:
             del self.kept[run]
             raise BadInput("That run was damaged, and cannot be brought back.") from None
 

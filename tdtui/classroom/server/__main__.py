@@ -18,6 +18,7 @@ from tdtui.classroom.server.state import ClassState
 from tdtui.classroom.store import ClassFolder
 from tdtui.classroom.wire import LONGEST_LINE, line_of
 from tdtui.errors import Failure
+lazy from tdtui.classroom.server.web import WebServer
 
 FILES_A_SEAT = 6  # its connection, and two sockets each for a process that is ending and one that is starting
 FAREWELL_SECONDS = 0.2
@@ -30,8 +31,6 @@ async def serve(folder: ClassFolder, listeners: dict[str, socket.socket], forkse
     lecturer = LecturerLink(classroom, {"fingerprint": key.get_fingerprint()})
     servers = [await listen_for_ssh(classroom, listeners["ssh"], key)]
     if "web" in listeners:
-        from tdtui.classroom.server.web import WebServer
-
         servers.append(await WebServer(classroom).listen(listeners["web"]))  # type: ignore[arg-type]
     await asyncio.start_unix_server(lecturer.attend, sock=listeners["lecturer"], limit=LONGEST_LINE)
     asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, lecturer.finished.set)

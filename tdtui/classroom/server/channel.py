@@ -37,7 +37,7 @@ class Channel:
 
     async def exchange(
         self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, decoder: Decoder
-    ) -> AsyncGenerator[Message | PackedScene, None]:
+    ) -> AsyncGenerator[Message | PackedScene]:
         """Send what is queued, and yield what arrives, until the other end closes."""
         sending = asyncio.create_task(self._send_queued(writer))
         try:

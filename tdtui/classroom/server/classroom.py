@@ -77,7 +77,7 @@ class Classroom:
         self.state.depart(seat.student)
 
     def start_screen(self, screen: PersonalScreen) -> None:
-        def forget(task: "asyncio.Task[None]") -> None:
+        def forget(task: asyncio.Task[None]) -> None:
             if self._screen_tasks.get(student) is task:
                 del self._screen_tasks[student]
 

@@ -15,6 +15,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from tdtui.runs.children import command_for, import_path
+lazy from tdtui.classroom.screen import process
 
 ENVIRONMENT = {
     "LC_ALL": "C.UTF-8",
@@ -27,7 +28,7 @@ ENVIRONMENT = {
 class ForkServer:
     """The server's end."""
 
-    def __enter__(self) -> "ForkServer":
+    def __enter__(self) -> ForkServer:
         self._start()
         return self
 
@@ -114,8 +115,6 @@ def run_child(inherited: list[int], child_main: Callable[[int], object], line: i
 
 
 def main() -> None:
-    from tdtui.classroom.screen import process
-
     requests = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # or every fork could ask for more forks
     process.preload()

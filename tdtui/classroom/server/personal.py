@@ -63,12 +63,12 @@ class PersonalScreen:
     def frame(self) -> Frame | None:
         return self._process.frame
 
-    def start(self, earlier: "asyncio.Task[None] | None", turns: asyncio.Semaphore) -> "asyncio.Task[None]":
+    def start(self, earlier: asyncio.Task[None] | None, turns: asyncio.Semaphore) -> asyncio.Task[None]:
         """The student's `earlier` process may still be handing over a run that this one needs."""
         self._task = asyncio.create_task(self._run_process(earlier, turns))
         return self._task
 
-    async def _run_process(self, earlier: "asyncio.Task[None] | None", turns: asyncio.Semaphore) -> None:
+    async def _run_process(self, earlier: asyncio.Task[None] | None, turns: asyncio.Semaphore) -> None:
         if earlier:
             await asyncio.wait([earlier])
         self.channel.send("runs", runs=await self._state.kept_runs(self.student))

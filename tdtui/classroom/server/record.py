@@ -11,7 +11,7 @@ from tdtui.classroom.server.roster import Student, identity
 from tdtui.classroom.store import Plan
 from tdtui.worlds.names import spreadsheet_safe
 
-Table = list[Sequence[object]]
+type Table = list[Sequence[object]]
 
 
 def record_files(plan: Plan, students: Iterable[Student], questions: dict[str, Question]) -> dict[Path, str]:

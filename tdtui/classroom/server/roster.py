@@ -56,7 +56,7 @@ class Student:
         return bool(self.visits) and not self.released
 
     @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> "Student":
+    def from_json(cls, fields: dict[str, Any]) -> Student:
         visits = [Visit(**visit) for visit in fields["visits"]]
         answers = {question: Answer(**answer) for question, answer in fields["answers"].items()}
         return replace(cls(**fields), visits=visits, answers=answers)
@@ -99,7 +99,7 @@ class Roster:
                 self._by_identity[identity(name)] = student
 
     @classmethod
-    def read(cls, folder: ClassFolder) -> "Roster":
+    def read(cls, folder: ClassFolder) -> Roster:
         try:
             students = [Student.from_json(student) for student in folder.read_roster()["students"]]
         except (LookupError, TypeError) as error:

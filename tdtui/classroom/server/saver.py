@@ -13,7 +13,7 @@ LEAST_SECONDS = 0.25  # between rounds of writing
 RETRY_SECONDS = 5.0
 RESTING_SHARE = 10  # a round is followed by this many times the processor time that it took
 
-Contents = Callable[[], dict[Path, str | None]]  # None deletes the file
+type Contents = Callable[[], dict[Path, str | None]]  # None deletes the file
 
 
 class Saver:
@@ -59,7 +59,7 @@ class Saver:
                 return self._unwritten[path]
             try:
                 return await asyncio.to_thread(path.read_text, "utf-8")
-            except (OSError, ValueError):
+            except OSError, ValueError:
                 return None
 
     def _gather(self) -> None:

@@ -18,13 +18,13 @@ ASSIGNING_SECONDS = 0.2  # between choices of screens, so that dragging a window
 SCREEN_SECONDS, VIEWER_SECONDS = 0.012, 0.0003
 LONGEST_SECONDS = 0.15
 
-Viewer = Callable[[], object]  # called when it has a new frame
+type Viewer = Callable[[], object]  # called when it has a new frame
 
 
 class SharedScreen:
     """It takes no input from anyone."""
 
-    def __init__(self, screens: "SharedScreens", display: Display) -> None:
+    def __init__(self, screens: SharedScreens, display: Display) -> None:
         self.viewers: list[Viewer] = []
         self.frame: Frame | None = None
         self.stopped = False  # its process has died, so its frame is out of date

@@ -96,7 +96,7 @@ class WebServer:
         except BadInput as error:
             with suppress(ConnectionError):
                 await websocket.send_json({"refused": str(error), "needsKey": isinstance(error, SeatKeyNeeded)})
-        except (ValueError, RecursionError, ConnectionError):  # it is not our page that is speaking, or it has gone
+        except ValueError, RecursionError, ConnectionError:  # it is not our page that is speaking, or it has gone
             pass
         finally:
             client.disconnected()

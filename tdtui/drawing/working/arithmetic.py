@@ -11,7 +11,7 @@ DEEPEST = 12  # below this, a term is given by its value
 SYMBOLS = {"alpha": "α", "gamma": "γ", "epsilon": "ε", "lam": "λ"}
 ROLES: dict[str, Role] = {"entry": "entry", "reward": "reward", "trace": "trace", "stored": "reward"}
 
-Roles = Mapping[int, Role]  # by a term's id: those that have a line of their own, and so are given by their values
+type Roles = Mapping[int, Role]  # by a term's id: those that have a line of their own, and so are given by their values
 
 
 def written(term: float, roles: Roles | None = None, tight: bool = False, decimals: int = 4) -> list[Part]:

@@ -12,7 +12,7 @@ from tdtui.settings.declarations import Settings
 Role = Literal[
     "", "aside", "alarm", "action", "entry", "reward", "next value", "delta", "alpha", "new", "trace", "planned"
 ]
-Part = str | tuple[str, Role]
+type Part = str | tuple[str, Role]
 
 
 class Phase(IntEnum):
@@ -50,7 +50,7 @@ class Note(NamedTuple):
     def text(self) -> str:
         return text_of(self.parts)
 
-    def tightened(self) -> "Note":
+    def tightened(self) -> Note:
         """For a narrow panel: two decimals on numbers above 1, and no word that can be done without.
 
         Where a smaller number would keep more decimals, they all do, or the line could not be checked by hand.

@@ -127,7 +127,7 @@ def legend(every: Sequence[Series], box: Box) -> tuple[list[str], float]:
 def draw_chart(chart: Chart, box: Box) -> Iterator[str]:
     plot = Plot(box, chart.x_axis(int(box.width) // 70), padded_axis(chart, min(8, max(4, int(box.height) // 28))))
     yield from plot.axes(chart.y_label)
-    yield from map(plot.x_tick, plot.x_axis.ticks, plot.x_axis.labels)
+    yield from map(plot.x_tick, plot.x_axis.ticks, plot.x_axis.labels, strict=True)
     yield text(box.centre[0], box.bottom + 45, chart.x_label, 17, fill="black")
     name = f"plot{box.x:.0f}"
     yield f'<clipPath id="{name}"><path d="{box.inset(left=-8, right=-8).path()}"/></clipPath>'

@@ -13,7 +13,7 @@ GREY, FAINT = "#555", "#e6e6e6"
 ACCENT = "#d55e00"  # greedy actions and routes
 LETTER = 0.56  # a letter's usual width, as a share of the font's size
 
-Point = tuple[float, float]
+type Point = tuple[float, float]
 
 
 class Box(NamedTuple):
@@ -34,13 +34,13 @@ class Box(NamedTuple):
     def centre(self) -> Point:
         return self.x + self.width / 2, self.y + self.height / 2
 
-    def inset(self, left: float = 0, top: float = 0, right: float = 0, bottom: float = 0) -> "Box":
+    def inset(self, left: float = 0, top: float = 0, right: float = 0, bottom: float = 0) -> Box:
         return Box(self.x + left, self.y + top, self.width - left - right, self.height - top - bottom)
 
-    def centred(self, width: float, height: float) -> "Box":
+    def centred(self, width: float, height: float) -> Box:
         return Box(self.x + (self.width - width) / 2, self.y + (self.height - height) / 2, width, height)
 
-    def tiles(self, rows: int, columns: int, gap: float = 0) -> list["Box"]:
+    def tiles(self, rows: int, columns: int, gap: float = 0) -> list[Box]:
         width, height = (self.width + gap) / columns, (self.height + gap) / rows
         return [
             Box(self.x + column * width, self.y + row * height, width - gap, height - gap)
@@ -48,10 +48,10 @@ class Box(NamedTuple):
             for column in range(columns)
         ]
 
-    def split_down(self, top_height: float) -> tuple["Box", "Box"]:
+    def split_down(self, top_height: float) -> tuple[Box, Box]:
         return self._replace(height=top_height), self.inset(top=top_height)
 
-    def split_across(self, left_width: float) -> tuple["Box", "Box"]:
+    def split_across(self, left_width: float) -> tuple[Box, Box]:
         return self._replace(width=left_width), self.inset(left=left_width)
 
     def path(self) -> str:

@@ -64,7 +64,7 @@ class Scale:
     decimals: int
 
     @classmethod
-    def of(cls, every: Sequence[Values]) -> "Scale":
+    def of(cls, every: Sequence[Values]) -> Scale:
         shown = np.concatenate([values.of_state[values.known] for values in every])
         if not len(shown):
             return cls(0, 0, 2)

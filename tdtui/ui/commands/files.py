@@ -20,8 +20,12 @@ from tdtui.ui.frame import draw_frame
 from tdtui.ui.state import AppState
 from tdtui.ui.view import View
 from tdtui.worlds.names import spreadsheet_safe
+lazy from tdtui.drawing.screenshot import screenshot
+lazy from tdtui.figures.result import Picture
+lazy from tdtui.figures.slides import timeline_svg
+lazy from tdtui.worlds.editing import to_toml
 
-Writer = Callable[[Path], object]  # for another thread, so it holds copies of all that it writes
+type Writer = Callable[[Path], object]  # for another thread, so it holds copies of all that it writes
 
 
 def no_files(state: AppState) -> str | None:
@@ -62,16 +66,11 @@ def ask_where(what: str, kind: files.FileKind, make_writer: Callable[[AppState],
 
 
 def screen_writer(state: AppState) -> Writer:
-    from tdtui.drawing.screenshot import screenshot
-
     frame = draw_frame(state)
     return lambda path: files.write_text(path, screenshot(frame, frame.width))
 
 
 def slide_writer(state: AppState) -> Writer:
-    from tdtui.figures.result import Picture
-    from tdtui.figures.slides import timeline_svg
-
     copy = TimelineCopy(state.timeline)
     pictures = [
         Picture(
@@ -110,8 +109,6 @@ def value_rows(view: View) -> list[list[object]]:
 
 
 def map_writer(state: AppState) -> Writer:
-    from tdtui.worlds.editing import to_toml
-
     world = state.world
     return lambda path: files.write_text(path, to_toml(world))
 

@@ -6,12 +6,11 @@ from functools import partial
 from tdtui.lessons.catalog import built_in_lessons, load_lesson
 from tdtui.ui.dialogs.menus import Choice, Menu
 from tdtui.ui.state import AppState
+lazy from tdtui.ui.lessons.mode import start_lesson
 
 
 def open_lesson(state: AppState, name: str, seed: int | None) -> None:
     def load() -> Callable[[], object]:
-        from tdtui.ui.lessons.mode import start_lesson
-
         return partial(start_lesson, state, load_lesson(name, state.rights.files), seed=seed)
 
     state.in_background(f"Opening {name}", load, lambda start: start())

@@ -21,7 +21,7 @@ class Confirm:
     no: str
     accept: Callable[[], object]
 
-    def make_screen(self, state: AppState, actions: list[Action]) -> "ConfirmScreen":
+    def make_screen(self, state: AppState, actions: list[Action]) -> ConfirmScreen:
         return ConfirmScreen(state, self)
 
 

@@ -20,6 +20,7 @@ from tdtui.ui.commands.quitting import ask_to_quit
 from tdtui.ui.dialogs.screen import DialogScreen, ScrollingRows
 from tdtui.ui.panels import PANELS
 from tdtui.ui.state import AppState
+lazy from tdtui.ui.dialogs.manual import ManualPage
 
 MANUAL = Path(__file__).parents[2] / "manual"
 FIRST_PAGES = ("keys", "panels", "screen", "pictures", "methods", "worlds", "train", "figures", "lessons", "teaching")
@@ -32,7 +33,7 @@ PRELOAD_AFTER = 0.1  # seconds: the other pages need Markdown, whose import woul
 class Help:
     page: str = "keys"
 
-    def make_screen(self, state: AppState, actions: list[Action]) -> "HelpScreen":
+    def make_screen(self, state: AppState, actions: list[Action]) -> HelpScreen:
         return HelpScreen(state, self.page, actions)
 
 
@@ -116,8 +117,6 @@ class HelpScreen(DialogScreen):
     def _page(self, anchor: str) -> Widget:
         if self.page == "keys":
             return Static(self._keys(), id="keys")
-        from tdtui.ui.dialogs.manual import ManualPage
-
         if self.page == "panels":
             source = "\n\n".join(f"**{panel.title}.** {panel.about}" for panel in PANELS.values())
         else:

@@ -48,7 +48,7 @@ class Prompt(TextDialog):
     accept: Callable[[str], object]
     notes: Sequence[tuple[str, str, str]] = ()  # rows of a name, a value and a remark
 
-    def make_screen(self, state: AppState, actions: list[Action]) -> "PromptScreen":
+    def make_screen(self, state: AppState, actions: list[Action]) -> PromptScreen:
         return PromptScreen(state, self)
 
 
@@ -60,7 +60,7 @@ class Menu(TextDialog):
     tab_compares: bool = False
     searches_about: bool = False
 
-    def make_screen(self, state: AppState, actions: list[Action]) -> "MenuScreen":
+    def make_screen(self, state: AppState, actions: list[Action]) -> MenuScreen:
         return MenuScreen(state, self)
 
     def matching(self, text: str) -> list[Choice]:

@@ -14,7 +14,7 @@ from tdtui.ui.panel_sizes import CURVE_SIZES, FRAME
 from tdtui.ui.panels import panel_panes
 from tdtui.ui.state import AppState
 
-Rows = Sequence[Sequence[str]]
+type Rows = Sequence[Sequence[str]]
 
 LEAST_HEIGHTS = {"world": 5, "traces": 5, "reward": 8, "update": 5, "seeds": 9, "weights": 7}
 TALLEST_LIST = 9

@@ -29,7 +29,7 @@ class OptionLabel(str):
 
     option: int
 
-    def __new__(cls, mark: str, option: int) -> "OptionLabel":
+    def __new__(cls, mark: str, option: int) -> OptionLabel:
         label = super().__new__(cls, f"{mark}[{option + 1}]")
         label.option = option
         return label

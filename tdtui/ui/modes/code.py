@@ -84,7 +84,7 @@ class CodeKeys(ModeWidget):
 class WalkedStep:
     """The lines of a run's latest step."""
 
-    def __init__(self, run: LiveRun, earlier: "WalkedStep | None") -> None:
+    def __init__(self, run: LiveRun, earlier: WalkedStep | None) -> None:
         """The `earlier` one is finished with, and gives up its copy of the run."""
         self.record = run.latest  # a new object for each new step
         self._copy: LiveRun | None = run.before_latest(earlier._copy if earlier else None)

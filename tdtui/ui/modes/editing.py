@@ -13,6 +13,7 @@ from tdtui.ui.state import AppState, Mode
 from tdtui.ui.widgets import ModeWidget
 from tdtui.worlds.grid import TileKind
 from tdtui.worlds.world import NONE, World
+lazy from tdtui.worlds.editing import edit_cell
 
 BRUSHES: dict[TileKind, str] = {
     "wall": "w,#",
@@ -33,8 +34,6 @@ def edit(state: AppState) -> None:
 
 
 def paint(kind: TileKind | None, state: AppState, reward: float | None = None) -> None:
-    from tdtui.worlds.editing import edit_cell
-
     world = state.world
     assert world.grid
     state.interrupt()

@@ -33,7 +33,11 @@ def row_differs(old: Canvas, new: Canvas, y: int) -> bool:
 
 def changed_spans(old: Canvas, new: Canvas, y: int) -> list[list[int]]:
     chars = new.chars[y]
-    changed = bytes(map(or_, map(ne, old.chars[y], chars), map(ne, old.inks[y], new.inks[y])))
+    chars_differ, inks_differ = (
+        map(ne, old.chars[y], chars, strict=True),
+        map(ne, old.inks[y], new.inks[y], strict=True),
+    )
+    changed = bytes(map(or_, chars_differ, inks_differ, strict=True))
     spans = []
     for found in CHANGED_CELLS.finditer(changed):
         first, last = found.span()

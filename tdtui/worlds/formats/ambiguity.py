@@ -23,7 +23,7 @@ TRANSITION_FORMS = (
 )
 TRANSITIONS = tuple(map(read_form, TRANSITION_FORMS.split()))
 
-Pieces = Sequence[tuple[str, int]]  # texts, each with the number of its first line
+type Pieces = Sequence[tuple[str, int]]  # texts, each with the number of its first line
 
 
 class WrittenText:

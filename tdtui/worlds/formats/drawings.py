@@ -21,7 +21,7 @@ BOXED_ROW = re.compile(r"""\s*+(?:\[[^\[\],'"]*+\]\s*+){2,}""")  # [S][ ][+1]
 NUMBERED_CELL = re.compile(r"[-+−][0-9]+|.")
 MOST_CHARACTERS = 30 * MAX_SIDE * MAX_SIDE
 
-Lines = list[tuple[int, list[str]]]  # the number of each line, and its cells
+type Lines = list[tuple[int, list[str]]]  # the number of each line, and its cells
 
 
 @dataclass
@@ -194,7 +194,7 @@ def _listed_rows(text: str) -> list[list[str]] | None:
     listed = re.sub(r"""(?<=["'\]])(?=[ \t]*(?:#[^"'\n]*)?\n\s*["'\[])""", ",", listed)  # a row a line, with no commas
     try:
         rows = ast.literal_eval(f"[{listed.replace('−', '-')}\n]")
-    except (ValueError, SyntaxError, RecursionError, MemoryError, TypeError):
+    except ValueError, SyntaxError, RecursionError, MemoryError, TypeError:
         return None
     if len(rows) == 1 and isinstance(rows[0], list) and all(isinstance(row, str | list) for row in rows[0]):
         is_one_row = all(isinstance(row, str) and len(row) == 1 for row in rows[0])

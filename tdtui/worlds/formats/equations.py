@@ -23,7 +23,7 @@ EQUATION = re.compile(
 NEAR_MISS = re.compile(rf"(?:{TERM.pattern}|(?<!\w)[TPRr][_^][^\s=]+) *(?:[=≈→]|-+>|is) *[-+−–]?[0-9.]*[0-9]")
 COMMENT = re.compile(r"^\s*(#|//|%).*")
 
-Key = tuple[str, ...]  # a state; then perhaps an action; then perhaps a next state
+type Key = tuple[str, ...]  # a state; then perhaps an action; then perhaps a next state
 
 
 class Equations:

@@ -53,7 +53,7 @@ class Reading:
     def steps(self) -> Iterator[Step]:
         for one in self.episodes:
             actions = one.actions or repeat(None)
-            yield from map(Step, one.states, actions, one.rewards, one.states[1:])
+            yield from map(Step, one.states, actions, one.rewards, one.states[1:], strict=False)
 
     @cached_property
     def states(self) -> set[str]:

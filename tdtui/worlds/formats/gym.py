@@ -33,7 +33,7 @@ def read_gym(spec: str) -> World:
                 for state in range(len(model))
             ]
             start = _start(environment, len(model))
-        except (LookupError, TypeError, ValueError):
+        except LookupError, TypeError, ValueError:
             raise BadInput("P[state][action] must list (probability, next state, reward, terminated)") from None
         _check_follows_table(environment, table)
         name = printable(",".join([f"gym:{environment.spec.id}", *arguments]))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from operator import itemgetter
-from typing import Generic, TextIO, TypeVar
+from typing import TextIO
 
 from tdtui.errors import BadInput
 from tdtui.worlds.columns import BEHAVIOUR_COLUMN, ENDING_COLUMNS, LOG_COLUMNS, plain_name
@@ -17,7 +17,6 @@ from tdtui.worlds.world import NONE, World
 
 EPISODE_MARKS = {"episode", "next_state", *ENDING_COLUMNS}  # each can show where an episode ends
 STEP_HEADINGS = ("t", "step", "timestep", "time_step")
-Meaning = TypeVar("Meaning")
 
 
 def read_log(name: str, stream: TextIO, header: Header, file: str, options: Options) -> World:
@@ -56,7 +55,7 @@ def _smallest_gap(rows: Iterable[tuple[int, list[str]]]) -> float:
     return smallest
 
 
-class _Remembered(dict[object, Meaning], Generic[Meaning]):
+class _Remembered[Meaning](dict[object, Meaning]):
     """What each cell's text means. A long log repeats a few texts, so each is worked out once."""
 
     def __init__(self, meaning: Callable[..., Meaning]) -> None:

@@ -36,7 +36,7 @@ def as_array(value: Any, key: str) -> Floats:
             numbers = [as_number(str(cell)) for cell in array.ravel().tolist()]
             array = np.reshape([np.nan if number is None else number for number in numbers], array.shape)
         array = array.astype(float)
-    except (ValueError, TypeError, OverflowError):
+    except ValueError, TypeError, OverflowError:
         raise BadInput(f"the rows of {key} differ in length: give each the same number of entries") from None
     if not (np.abs(array) <= MAX_NUMBER).all():  # written so that nan fails too
         raise BadInput(f"{key} must hold only numbers, none beyond ±{MAX_NUMBER:,.0f}")

@@ -60,7 +60,7 @@ class Arrow(str):
     """An arrow between two words."""
 
 
-Tree = list["str | Tree"]
+type Tree = list[str | Tree]
 
 
 class Phrase(NamedTuple):

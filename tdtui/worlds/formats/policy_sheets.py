@@ -46,7 +46,7 @@ def read_policy_text(text: str, file: str, world: Callable[[], World]) -> str:
 def _from_json(text: str, file: str) -> Rules:
     try:
         return rules_from_mapping(read_json(text))
-    except (ValueError, TypeError, RecursionError):
+    except ValueError, TypeError, RecursionError:
         raise mistake(file, 'a policy in JSON is {"state": "action", ...}') from None
 
 

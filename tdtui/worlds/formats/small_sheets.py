@@ -7,7 +7,7 @@ from tdtui.worlds.columns import column_named
 from tdtui.worlds.formats.sheets import RULE, SEPARATORS, cells_in, name_in, with_brackets_whole
 from tdtui.worlds.reading import as_number, mistake
 
-Rows = list[tuple[int, list[str]]]  # the number of each line, and its cells
+type Rows = list[tuple[int, list[str]]]  # the number of each line, and its cells
 
 REMARK = re.compile(r"# .*[a-z]{2}|sep=")
 

@@ -13,6 +13,7 @@ from tdtui.worlds.options import TABLE_SETTINGS, Options
 from tdtui.worlds.policies import rules_text
 from tdtui.worlds.tables import Table, read_table, table_from_mapping, table_text
 from tdtui.worlds.world import World
+lazy from tdtui.worlds.formats.episodes import read_toml_episodes
 
 EPISODE_OPTIONS = ("actions", "terminal", "form", "passes")
 EPISODE_KEYS = ("episodes", "picture", *EPISODE_OPTIONS)
@@ -45,8 +46,6 @@ def _read_kind(name: str, entries: Mapping[str, Entry], options: Options) -> Wor
         return maps.read_map(name, entries)
     if "transitions" in entries:
         return graphs.read_graph(name, entries)
-    from tdtui.worlds.formats.episodes import read_toml_episodes  # its grammar takes a while to import
-
     return read_toml_episodes(name, entries, options.over(_own_options(entries)))
 
 
