@@ -203,7 +203,8 @@ class AppState:
     def seek(self, goal: Goal, label: str, arrive: Callable[[], object] | None = None) -> None:
         """Go to a goal at full speed, and stop there. The run must be paused."""
         self.playback.seek = Seek(goal, label, arrive, time.monotonic())
-        self._continue_seek(self.playback.seek, KEY_SECONDS, hurried=True)
+        seconds = KEY_SECONDS if goal.explained else KEY_SECONDS / 2  # or it is all played again, for the working
+        self._continue_seek(self.playback.seek, seconds, hurried=True)
 
     def go_to_episode(self, episodes: int) -> None:
         self.pause()

@@ -32,6 +32,7 @@ class CanvasWidget(Widget):
         draw(new)
         changed = [y for y in range(height) if y >= old.height or row_differs(old, new, y)]
         self.canvas = new
+        old.click_areas.clear()  # they refer back to it, which would leave it for the garbage collector
         self._strips = (self._strips + [Strip([])] * height)[:height]
         for y in changed:
             self._strips[y] = Row(new.segments(y), width)

@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 
 from tests.benchmarks.report import report
-from tests.benchmarks.screen import started, top_line
+from tests.benchmarks.screen import p95, pause_times, started, top_line
 
 # A map's side, its flags, and the steps that are taken first.
 SCENES = (
@@ -81,6 +81,14 @@ def key_times(flags, steps, size):
         return times
 
 
+def while_running(name, flags, size):
+    """Here a key can come in the middle of a frame."""
+    with started("--speed", "max", *flags, size=size) as terminal:
+        times = pause_times(terminal, 40)
+    result = f"median {statistics.median(times) * 1000:.0f} ms; p95 {p95(times) * 1000:.0f}"
+    report(f"{name}, Space at max speed", result, "under 100 ms", p95(times) < 0.1)
+
+
 def measure(name, flags, steps, size):
     plays = [key_times(flags, steps, size) for _ in range(PLAYS)]
     presses = {press: [play[press] for play in plays if press in play] for press in set().union(*plays)}
@@ -98,7 +106,10 @@ def main():
             for size in ((80, 24), (160, 45)):
                 name = f"{side}x{side} {flags} at {size[0]}x{size[1]}"
                 if all(word in name for word in sys.argv[1:]):
-                    measure(name, [large_map(folder, side), *flags.split()], steps, size)
+                    words = [large_map(folder, side), *flags.split()]
+                    measure(name, words, steps, size)
+                    if "iteration" not in flags:  # sweeps settle, and stop by themselves
+                        while_running(name, words, size)
 
 
 if __name__ == "__main__":

@@ -45,7 +45,7 @@ def top_line(terminal):
     return "".join(row[x].data for x in range(terminal.screen.columns))
 
 
-def key_times(terminal, presses):
+def pause_times(terminal, presses):
     """Pausing and running again, at random moments."""
     times = []
     for _ in range(presses // 2):
@@ -122,7 +122,7 @@ def flat_out():
         drain(terminal, 5)
         rate = (terminal.counter("step") - first) / (time.monotonic() - began)
         report("live at max speed", f"{rate:,.0f} steps/s", "400,000 or more", rate >= 400_000)
-        seconds = p95(key_times(terminal, 100))
+        seconds = p95(pause_times(terminal, 100))
         report("key to screen at max speed, p95", f"{seconds * 1000:.0f} ms", "under 60 ms", seconds < 0.06)
 
 
