@@ -13,6 +13,7 @@ from tdtui.agents.methods import AGENTS
 PACKAGE = Path(__file__).parents[1] / "tdtui"
 LAYERS = [
     "errors",
+    "garbage",
     "files",
     "worlds",
     "solvers",

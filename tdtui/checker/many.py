@@ -50,7 +50,7 @@ def check_all(
             return Report(str(path), reason=f"tdtui itself failed on it, with {type(error).__name__}: {error}")
 
     # The work is in child processes, so threads are enough to keep every core busy.
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_AT_ONCE)) as pool:
+    with ThreadPoolExecutor(min(os.process_cpu_count() or 1, MOST_AT_ONCE)) as pool:
         futures = [pool.submit(check_one, path) for path in paths]
         try:
             for done, _ in enumerate(as_completed(futures), start=1):

@@ -9,6 +9,7 @@ from pathlib import Path
 from tdtui import __version__
 from tdtui.cli.output import discard, for_stream
 from tdtui.errors import Failure, printable
+from tdtui.garbage import without_garbage_collection
 
 # Each command's module has a `main(arguments)`, and is imported only when it is asked for.
 COMMANDS = {
@@ -54,7 +55,9 @@ def run_command(words: list[str]) -> int:
     # The tables are small, so a pool of linear-algebra threads would cost start-up time and gain nothing.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     module = COMMANDS[words.pop(0)] if words and words[0] in COMMANDS else "live"
-    code: int | None = import_module(f"tdtui.cli.{module}").main(words)
+    with without_garbage_collection(freeze=True):
+        command = import_module(f"tdtui.cli.{module}")
+    code: int | None = command.main(words)
     return code or 0
 
 

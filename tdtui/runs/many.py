@@ -1,6 +1,5 @@
 """Runs an experiment on every core. The results do not depend on the engine or on the number of cores."""
 
-import gc
 import os
 import sys
 import time
@@ -8,6 +7,7 @@ from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 
 from tdtui.errors import BadInput, Failure
+from tdtui.garbage import without_garbage_collection
 from tdtui.runs.chunks import do_chunk, in_slices, new_run
 from tdtui.runs.experiment import Chunk, Experiment, Results, Tally
 from tdtui.runs.run import can_compile
@@ -106,14 +106,9 @@ def load_loops(experiment: Experiment) -> None:
         for which, settings in enumerate(experiment.settings)
         if can_compile(settings)
     }
-    # Numba makes a great many objects that last, and searching them for garbage would slow a short job markedly.
-    gc.disable()
-    try:
+    with without_garbage_collection(freeze=True):
         for which in loops.values():
             new_run(experiment, which, "numba")
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def gather(

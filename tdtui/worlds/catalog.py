@@ -7,10 +7,11 @@ from functools import cache
 from pathlib import Path
 
 from tdtui.errors import BadInput, printable, unknown
+from tdtui.garbage import without_garbage_collection
 from tdtui.worlds.document import parse_toml
 from tdtui.worlds.formats.toml_file import described, read_toml
 from tdtui.worlds.options import Options
-from tdtui.worlds.reading import mistake, read_text, without_garbage_collection
+from tdtui.worlds.reading import mistake, read_text
 from tdtui.worlds.shaping import shaped
 from tdtui.worlds.tables import Table
 from tdtui.worlds.world import World

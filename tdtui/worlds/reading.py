@@ -1,6 +1,5 @@
 """What every reader shares: opening a file, reading a number, and saying where a mistake is."""
 
-import gc
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -54,18 +53,6 @@ def opened(path: Path, megabytes: int) -> Iterator[TextIO]:
         raise mistake(f"cannot read {path}", error.strerror) from None
     except UnicodeDecodeError:
         raise mistake(str(path), "this is not UTF-8 text: save it again with the UTF-8 encoding") from None
-
-
-@contextmanager
-def without_garbage_collection() -> Iterator[None]:
-    """A large world is read into many small lists. Searching them for cycles would take a third of the time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def read_text(path: Path) -> str:

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from tdtui.errors import BadInput, unknown
+from tdtui.garbage import without_garbage_collection
 from tdtui.worlds.formats.literals import assigned_in, read_json
 from tdtui.worlds.formats.model_tables import Parts, as_array, from_tables, listed, rewards_by_state, state_named
 from tdtui.worlds.graphworld import graph_world, normalized, with_state_rewards
 from tdtui.worlds.limits import MAX_ACTIONS, MAX_STATES
 from tdtui.worlds.names import Lookup, Numbering, tidy_name
-from tdtui.worlds.reading import at, mistake, quoted, without_garbage_collection
+from tdtui.worlds.reading import at, mistake, quoted
 from tdtui.worlds.world import NO_ACTION, Floats, Outcome, World
 
 KEY_NAMES = {
