@@ -110,8 +110,9 @@ class Layout:
 
     def __init__(self, roots: tuple[object, ...], first_pair: np.ndarray[Any, Any], version: str) -> None:
         self._first_pair, self._version = first_pair, version
-        widths = set(np.diff(first_pair).tolist()) - {0}
-        self._width = widths.pop() if len(widths) == 1 else 0
+        widths = set(np.diff(first_pair).tolist())
+        self._width = max(widths) if len(widths - {0}) == 1 else 0
+        self._is_rectangular = widths == {self._width}
         self._words: list[int] = []
         self._arrays: list[np.ndarray[Any, Any]] = []  # kept for as long as the words may hold their addresses
         self._types: dict[int, ObjectType] = {}
@@ -146,7 +147,8 @@ class Layout:
             setattr(owner, name, value)
         if isinstance(value, Rows):
             self._words += [value.flat.ctypes.data, value.first.ctypes.data]
-            return Field(TableType(RowType(numba.from_dtype(value.flat.dtype), self._width)), word)
+            row = RowType(numba.from_dtype(value.flat.dtype), self._width)
+            return Field(TableType(row, self._is_rectangular), word)
         if isinstance(value, list | memoryview | np.ndarray):
             array = np.ascontiguousarray(value)
             setattr(owner, name, array)

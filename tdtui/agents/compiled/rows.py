@@ -33,9 +33,10 @@ class RowIteratorType(types.SimpleIteratorType):
 
 
 class TableType(types.Type):
-    def __init__(self, row: RowType) -> None:
-        self.row = row
-        super().__init__(f"Table({row})")
+    def __init__(self, row: RowType, is_rectangular: bool) -> None:
+        """In a rectangular one, a row's place is worked out and not looked up."""
+        self.row, self.is_rectangular = row, is_rectangular
+        super().__init__(f"Table({row}, {is_rectangular})")
 
 
 @register_model(RowType)
@@ -92,10 +93,14 @@ def store_item(typing: Any, row: Any, index: Any, value: Any) -> Any:
 def load_row(typing: Any, table: Any, index: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         whole, row = struct(context, builder, table, arguments[0]), struct(context, builder, table.row)
-        first = builder.load(builder.gep(whole.first, [arguments[1]]))
-        row.data = builder.gep(whole.data, [first])
-        following = builder.add(arguments[1], first.type(1))
-        row.length = builder.sub(builder.load(builder.gep(whole.first, [following])), first)
+        s = arguments[1]
+        first, last = (
+            builder.mul(at, s.type(table.row.width))
+            if table.is_rectangular
+            else builder.load(builder.gep(whole.first, [at]))
+            for at in (s, builder.add(s, s.type(1)))
+        )
+        row.data, row.length = builder.gep(whole.data, [first]), builder.sub(last, first)
         return row._getvalue()
 
     return table.row(table, types.intp), build
