@@ -2,8 +2,8 @@
 
 # Lazy, so that nothing pays for Textual, Numba or even NumPy before it needs them.
 lazy from tdtui.agents.agent import Agent
-lazy from tdtui.api.gym_env import make_env
 lazy from tdtui.api.inputs import load_world
+lazy from tdtui.api.make_env import make_env
 lazy from tdtui.api.screen import show
 lazy from tdtui.api.solving import SolveResult, solve
 lazy from tdtui.api.training import TrainResult, train

@@ -1,4 +1,4 @@
-"""`tdtui.make_env`: a world as a Gymnasium environment."""
+"""A world as a Gymnasium environment."""
 
 from typing import Any, ClassVar
 
@@ -6,7 +6,6 @@ import numpy as np
 
 from tdtui.agents.environments import Environment
 from tdtui.agents.rng import standard_normal
-from tdtui.api.inputs import WorldLike, load_world
 from tdtui.worlds.world import NONE, World
 
 try:
@@ -29,6 +28,8 @@ class WorldEnv(gymnasium.Env[int, int]):
         self.max_steps, self.render_mode = max_steps, render_mode
         self.observation_space = gymnasium.spaces.Discrete(len(world.states))  # type: ignore[assignment]
         self.action_space = gymnasium.spaces.Discrete(len(world.actions))  # type: ignore[assignment]
+        arguments = {"world": world, "max_steps": max_steps, "render_mode": render_mode}
+        self.spec = gymnasium.envs.registration.EnvSpec("tdtui/World-v0", f"{__name__}:WorldEnv", kwargs=arguments)
         self.initial_state_distrib = world.start
         self.s, self._time, self._steps = int(world.start.argmax()), 0, 0
         self._enter(world)
@@ -81,17 +82,3 @@ class WorldEnv(gymnasium.Env[int, int]):
         cells = [list(row) for row in grid.rows]
         cells[self.s // grid.width][self.s % grid.width] = "@"
         return "\n".join(map("".join, cells))
-
-
-def make_env(
-    world: WorldLike = "cliff", max_steps: int | None = None, render_mode: str | None = None, **options: object
-) -> WorldEnv:
-    """An episode is truncated at `max_steps`, or else where the world itself says. `options` shape the world."""
-    loaded = load_world(world, **options)
-    if loaded.recording:
-        raise ValueError("a recording has no model, so it cannot be an environment")
-    limit = max_steps or int(loaded.defaults.get("max-steps", "0").replace(",", "")) or None
-    arguments = {"world": loaded, "max_steps": limit, "render_mode": render_mode}
-    env = WorldEnv(loaded, limit, render_mode)
-    env.spec = gymnasium.envs.registration.EnvSpec("tdtui/World-v0", f"{__name__}:WorldEnv", kwargs=arguments)
-    return env

@@ -239,7 +239,7 @@ class Debugger(DiffingApp, inherit_bindings=False):
         with self.state.solver.held():
             await self.main_screen.redraw(gives_way=lambda: self.input_is_coming and not urgent)
         if self.input_is_coming and not urgent:  # the key's own frame will finish this one
-            self.holding = signals.dirty = True
+            self.holding, signals.dirty, self.input_is_coming = True, True, False
             return 0.0
         if self.screen.is_modal:
             for footer in self.screen.query(KeyFooter):

@@ -141,3 +141,10 @@ def test_an_environment_is_truncated_at_its_limit():
     env = tdtui.make_env("cliff", max_steps=2)
     env.reset()
     assert [env.step(3)[3], env.step(3)[3]] == [False, True]
+
+
+def test_without_gymnasium_only_a_call_of_make_env_fails():
+    code = "import sys; sys.modules['gymnasium'] = None; import tdtui; from tdtui import *; help(tdtui); make_env()"
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert "make_env(world" in result.stdout.replace("\n", "").replace(" ", "")
+    assert "pip install gymnasium" in result.stderr.splitlines()[-1]
