@@ -122,13 +122,18 @@ class LiveRun(Run):
         return self._origin is not None
 
     @property
+    def is_explained(self) -> bool:
+        """Whether the latest step's working is at hand, with no replay."""
+        return self._record is not None and self._record[0] == self.step.count
+
+    @property
     def latest(self) -> StepRecord:
         return self.explain(MOST_UPDATES)
 
     def explain(self, most: float = math.inf) -> StepRecord:
         """The latest step, with the arithmetic of up to `most` of its updates."""
         count = self.step.count
-        if self._record and self._record[0] == count and (self._record[2].complete or self._record[1] >= most):
+        if self._record and self.is_explained and (self._record[2].complete or self._record[1] >= most):
             return self._record[2]
         with redirect_stderr(io.StringIO()) if self.guard else nullcontext():  # what it prints, it has printed once
             record = self._replay(self._origin, self._traced_updates(most)) if self._origin else StepRecord()

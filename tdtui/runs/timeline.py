@@ -200,6 +200,11 @@ class Timeline:
         self._restore(nearest, passed=self.episodes >= episodes)
         return Goal(episodes=episodes)
 
+    def head_for_episode_start(self) -> Goal:
+        """The same, for when the latest episode began. Knowing its tick spares a replay for the working."""
+        in_it = [run for run in self.runs if not run.step.done or run.step.episodes > self.episodes]
+        return self.head_for_tick(self.tick - max(run.step.time for run in in_it or self.runs))
+
     def head_for_step(self, learner: int, count: int) -> Goal:
         """The same, for one learner's own step count."""
         nearest = self.history.checkpoints.last_before(lambda checkpoint: checkpoint.runs[learner].step.count, count)

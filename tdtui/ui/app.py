@@ -231,8 +231,7 @@ class Debugger(DiffingApp, inherit_bindings=False):
         urgent, began = signals.urgent, time.monotonic()
         if (delay := max(self.frame_delay(urgent), 0 if urgent else self._next_frame_at - began)) > 0:
             return delay
-        if not urgent:
-            self.state.prepare_frame()
+        self.state.prepare_frame()
         signals.dirty = signals.urgent = False
         self.holding |= urgent
         await self._mount_state()

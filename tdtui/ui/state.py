@@ -191,7 +191,8 @@ class AppState:
     def prepare_frame(self) -> None:
         """At full speed any step will do, so it takes one more, which is quicker to explain than the last."""
         seek, timeline = self.playback.seek, self.timeline
-        if not self.moving or not (seek or self.playback.pace.speed == MAX):
+        is_at_full_speed = self.moving and (seek or self.playback.pace.speed == MAX)
+        if not is_at_full_speed or all(run.is_explained for run in timeline.due):
             return
         goal = seek.goal if seek else self._running_goal(ENDLESS)
         timeline.advance(replace(goal, tick=min(goal.tick, timeline.tick + 1), explained=True), hurried=True)

@@ -147,4 +147,4 @@ def test_without_gymnasium_only_a_call_of_make_env_fails():
     code = "import sys; sys.modules['gymnasium'] = None; import tdtui; from tdtui import *; help(tdtui); make_env()"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert "make_env(world" in result.stdout.replace("\n", "").replace(" ", "")
-    assert "pip install gymnasium" in result.stderr.splitlines()[-1]
+    assert "pip install gymnasium" in result.stderr

@@ -171,3 +171,16 @@ def test_a_step_worked_out_as_it_is_taken_is_the_one_that_a_replay_finds(learner
         for one, other in zip(explained.runs, replayed.runs, strict=True):
             assert state_of(one) == state_of(other)
             assert (one.latest.updates, one.latest.before) == (other.latest.updates, other.latest.before)
+
+
+@pytest.mark.parametrize("learners", [*LEARNERS, ("algo=value-iteration", "algo=sarsa max-steps=7")])
+def test_the_start_of_an_episode_is_the_end_of_the_one_before(learners):
+    line = begin("4x3", learners)
+    began = {0: 0}
+    for tick in range(1, 60):
+        line.advance(Goal(tick=tick))
+        start = max(began.values())
+        began.setdefault(line.episodes, line.tick)
+        rewound = line.copy()
+        rewound.advance(rewound.head_for_episode_start())
+        assert rewound.tick == start

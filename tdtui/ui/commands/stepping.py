@@ -48,9 +48,7 @@ def step_back(state: AppState) -> None:
 def episode_back(state: AppState) -> None:
     """To the start of this episode, or from there to the start of the one before."""
     state.pause()
-    timeline = state.timeline
-    between = all(run.step.done and run.step.episodes == timeline.episodes for run in timeline.runs)
-    state.seek(timeline.head_for_episode(timeline.episodes - between), "back")
+    state.seek(state.timeline.head_for_episode_start(), "back")
 
 
 def phase(state: AppState) -> None:

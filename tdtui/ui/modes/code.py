@@ -1,5 +1,6 @@
 """The Code panel is open: `.` and `b` walk through the method's text a line at a time."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -91,7 +92,7 @@ class WalkedStep:
         self.walk = Walk([], [], True)
         self._updates_shown: int | None = None
         if self._copy:
-            self._before = self._copy.state()
+            self._before = replace(self._copy.state(), origin=None)  # so no panel replays the step before
             self.walk = walk_step(self._copy.agent, partial(run.repeat_latest, self._copy))
 
     def run_after(self, line: int) -> LiveRun:
