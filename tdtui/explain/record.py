@@ -68,7 +68,7 @@ class StepRecord:
     def changed(self) -> list[int]:
         """The entries that the step changed, the main update's first."""
         first = [self.main.entry] if self.main and self.main.entry in self.before else []
-        return first + sorted(self.before.keys() - first)
+        return first + [entry for entry in sorted(self.before) if entry not in first]
 
     @property
     def looked_at(self) -> list[int]:

@@ -7,7 +7,7 @@ waits for the other, which keeps them level.
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from tdtui.agents.loop import Watch
@@ -40,6 +40,7 @@ class Goal:
     episodes: int = ENDLESS
     watches: Sequence[Watch] = ()  # one for each learner
     explained: bool = False  # the step to `tick` will be looked at, so it is worked out as it is taken
+    last_steps: Sequence[int] = ()  # so is each learner's step of this count, after which it may wait for the other
 
 
 @dataclass
@@ -171,7 +172,12 @@ class Timeline:
                 run.take_explained_step()
                 stopped = bool(watch and watch())
             else:
-                stopped = run.advance(first + last - self.tick, episodes, watch)
+                end = first + last - self.tick
+                if goal.last_steps and first < goal.last_steps[learner] <= end and run.traces_whole_steps:
+                    run.advance(goal.last_steps[learner] - 1, episodes)
+                    if run.step.episodes < episodes:
+                        run.take_explained_step()
+                stopped = run.advance(end, episodes, watch)
             if stopped:
                 self.stopped_by = learner
             taken = max(taken, run.step.count - first)
@@ -185,11 +191,11 @@ class Timeline:
 
     def head_for_tick(self, tick: int) -> Goal:
         """Take up the best place from which to reach a tick, and return the goal that gets there."""
-        nearest = self.history.checkpoints.last_before(by_tick, tick + 1)
+        nearest, counts = self.history.checkpoints.last_before(by_tick, tick + 1), [run.step.count for run in self.runs]
         if not nearest.explains:
             nearest = self.history.checkpoints.last_before(by_tick, tick)
         self._restore(nearest, passed=self.tick > tick)
-        return Goal(tick=tick, explained=True)
+        return Goal(tick=tick, explained=True, last_steps=counts)
 
     def head_for_next_tick(self) -> Goal:
         return Goal(tick=self.tick + 1, explained=True)
@@ -203,7 +209,9 @@ class Timeline:
     def head_for_episode_start(self) -> Goal:
         """The same, for when the latest episode began. Knowing its tick spares a replay for the working."""
         in_it = [run for run in self.runs if not run.step.done or run.step.episodes > self.episodes]
-        return self.head_for_tick(self.tick - max(run.step.time for run in in_it or self.runs))
+        times = [run.step.time if run in (in_it or self.runs) else 0 for run in self.runs]
+        counts = [run.step.count - taken for run, taken in zip(self.runs, times, strict=True)]
+        return replace(self.head_for_tick(self.tick - max(times)), last_steps=counts)
 
     def head_for_step(self, learner: int, count: int) -> Goal:
         """The same, for one learner's own step count."""

@@ -184,3 +184,14 @@ def test_the_start_of_an_episode_is_the_end_of_the_one_before(learners):
         rewound = line.copy()
         rewound.advance(rewound.head_for_episode_start())
         assert rewound.tick == start
+
+
+def test_going_back_an_episode_works_out_both_learners_last_steps_on_the_way(monkeypatch):
+    monkeypatch.setattr(timeline, "CHECKPOINT_EVERY", float("inf"))
+    monkeypatch.setattr(timeline, "CHUNK_SECONDS", 1e6)
+    line, forward = (begin("cliff", ["algo=sarsa", "algo=qlearning"]) for _ in range(2))
+    line.advance(Goal(episodes=4))
+    forward.advance(Goal(episodes=3))
+    line.advance(line.head_for_episode_start())
+    assert len({run.step.time for run in line.runs}) == 2 and all(run.is_explained for run in line.runs)
+    assert [run.latest.before for run in line.runs] == [run.latest.before for run in forward.runs]

@@ -3,7 +3,7 @@ import pytest
 from tdtui.agents.methods import METHODS
 from tdtui.errors import Failure
 from tdtui.ui.view import View
-from tests.screens import press, shown, state_with, text_of
+from tests.screens import driven, press, send, shown, state_with, text_of, wait
 
 
 def current_line(state):
@@ -74,3 +74,12 @@ def test_a_users_file_is_shown_and_r_reloads_it(tmp_path):
 )
 def test_picture(snap_compare, flags, size):
     assert snap_compare(shown(state_with(flags, "S S V . . .", size)), terminal_size=size)
+
+
+def test_on_a_large_world_the_text_comes_first_and_then_the_variables():
+    state = state_with("gambler", "s", (100, 30))
+    send(state, "V")
+    first = driven(state).app.frame.text()
+    assert "def " in first and "b walks back" not in first and "Pause to see" not in first
+    wait(state)
+    assert "b walks back" in text_of(state)

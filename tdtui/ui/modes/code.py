@@ -9,12 +9,13 @@ from tdtui.errors import BadInput
 from tdtui.explain.lines import Walk, walk_step
 from tdtui.runs.live import LiveRun
 from tdtui.ui.actions import Action, bindings
+from tdtui.ui.background import QUICK_PAIRS
 from tdtui.ui.commands.stepping import at_the_start
 from tdtui.ui.fitting import Placed
 from tdtui.ui.layout import arrange_rows, plans_of
 from tdtui.ui.pane import Pane, Rect
 from tdtui.ui.panels import code, panel_panes
-from tdtui.ui.state import AppState, Below, Mode, Overlay
+from tdtui.ui.state import SLICE_SECONDS, AppState, Below, Mode, Overlay
 from tdtui.ui.view import View
 from tdtui.ui.widgets import ModeWidget
 
@@ -27,7 +28,7 @@ def toggle_code(state: AppState) -> None:
     if mode := state.find(CodeMode):
         state.close(mode)
     else:
-        state.open(CodeMode())
+        state.open(CodeMode(shows_text_first=len(state.world.pair_action) > QUICK_PAIRS))
 
 
 def next_line(state: AppState) -> None:
@@ -113,9 +114,17 @@ class WalkedStep:
 class CodeMode(Mode):
     widget = CodeKeys
 
-    def __init__(self) -> None:
+    def __init__(self, shows_text_first: bool = False) -> None:
+        """On a large world the variables take longer than a key may, so they come a frame after the text."""
+        self._shows_only_text = shows_text_first
         self.line: int | None = None  # how far into the latest step's lines the walk is; None for all the way
         self._walks: dict[LiveRun, WalkedStep] = {}
+
+    def work(self, state: AppState) -> float | None:
+        if self._shows_only_text and (state.moving or not state.signals.dirty):
+            self._shows_only_text = False
+            state.redraw()
+        return SLICE_SECONDS if self._shows_only_text else None
 
     def interrupt(self, state: AppState) -> None:
         self.line = None
@@ -142,7 +151,7 @@ class CodeMode(Mode):
         if state.selection.zoomed:
             return below(body)
         views = View.all_of(state)
-        walks = [None if state.moving else self.walk(run) for run in state.timeline.runs]
+        walks = [None if state.moving or self._shows_only_text else self.walk(run) for run in state.timeline.runs]
         abreast = body.width >= len(views) * LEAST_WIDTH
         heights = [code.rows_wanted(view, body.width // len(views) if abreast else body.width) for view in views]
         wanted = max(heights) if abreast else sum(heights)

@@ -57,8 +57,8 @@ def draw(view: View, walk: Walk | None, position: int | None, canvas: Canvas) ->
     below = inner.height - wanted if inner.height >= wanted + 2 else ROWS_BELOW - 1 if inner.height >= 9 else 0
     draw_source(inner.part(0, 0, height=inner.height - below), listing)
     if not (walk and ran):
-        hint = "" if view.locked else ". runs its first line." if walk else "Pause to see its variables."
-        box.caption([hint], left=True)
+        hint = ". runs its first line." if walk else "Pause to see its variables." if view.moving else ""
+        box.caption(["" if view.locked else hint], left=True)
         return
     line = ran[-1] if position is not None else next((one for one in reversed(ran) if one.code is main), ran[-1])
     if below:
