@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any, cast
 
@@ -38,7 +38,8 @@ def run_in_workers(
         sent = taken = 0
         while taken < len(chunks):
             while idle and sent < min(len(chunks), taken + LOOK_AHEAD * processes):
-                idle[-1].send(chunks[sent])
+                with suppress(OSError):  # the worker has gone, which `receive` reports
+                    idle[-1].send(chunks[sent])
                 busy[idle.pop()] = sent
                 sent += 1
             if taken in ready:

@@ -6,12 +6,14 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import psutil
 import pytest
 
 from tdtui.cli import running
+from tdtui.errors import Failure
+from tdtui.runs import workers
 from tdtui.runs.experiment import Experiment, Results
 from tdtui.runs.job import Job
 from tdtui.runs.many import cores, has_numba, run_many
@@ -144,3 +146,13 @@ def test_a_job_reports_why_it_failed():
     job = Job(Experiment(world, [settings_for(world)], 1, 8, [ERROR]))
     until(lambda: job.poll().finished)
     assert "no exact answer" in job.poll().error
+
+
+def test_a_worker_that_dies_before_its_first_chunk_is_a_failure_too(monkeypatch):
+    """The broken pipe must not pass for that of a reader, such as `head`, which is no failure."""
+    ours, theirs = workers.CONTEXT.Pipe()
+    theirs.close()
+    monkeypatch.setattr(workers, "workers", lambda *_: nullcontext([ours]))
+    experiment = on_the_cliff(2, 2)
+    with ours, pytest.raises(Failure, match="worker process was ended"):
+        workers.run_in_workers(experiment, experiment.chunks(), "python", 1, print, print)
