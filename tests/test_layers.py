@@ -13,7 +13,7 @@ from tdtui.agents.methods import AGENTS
 PACKAGE = Path(__file__).parents[1] / "tdtui"
 LAYERS = [
     "errors",
-    "garbage",
+    "garbage_collection",
     "files",
     "worlds",
     "solvers",

@@ -9,7 +9,7 @@ from pathlib import Path
 from tdtui import __version__
 from tdtui.cli.output import discard, for_stream
 from tdtui.errors import Failure, printable
-from tdtui.garbage import without_garbage_collection
+from tdtui.garbage_collection import without_garbage_collection
 
 # Each command's module has a `main(arguments)`, and is imported only when it is asked for.
 COMMANDS = {

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 
 from tdtui.errors import BadInput, Failure
-from tdtui.garbage import without_garbage_collection
+from tdtui.garbage_collection import without_garbage_collection
 from tdtui.runs.chunks import do_chunk, in_slices, new_run
 from tdtui.runs.experiment import Chunk, Experiment, Results, Tally
 from tdtui.runs.run import can_compile

@@ -191,7 +191,8 @@ class Timeline:
 
     def head_for_tick(self, tick: int) -> Goal:
         """Take up the best place from which to reach a tick, and return the goal that gets there."""
-        nearest, counts = self.history.checkpoints.last_before(by_tick, tick + 1), [run.step.count for run in self.runs]
+        counts = [run.step.count for run in self.runs]  # a learner that is waiting now may be waiting then too
+        nearest = self.history.checkpoints.last_before(by_tick, tick + 1)
         if not nearest.explains:
             nearest = self.history.checkpoints.last_before(by_tick, tick)
         self._restore(nearest, passed=self.tick > tick)
@@ -208,8 +209,9 @@ class Timeline:
 
     def head_for_episode_start(self) -> Goal:
         """The same, for when the latest episode began. Knowing its tick spares a replay for the working."""
-        in_it = [run for run in self.runs if not run.step.done or run.step.episodes > self.episodes]
-        times = [run.step.time if run in (in_it or self.runs) else 0 for run in self.runs]
+        begun = [run for run in self.runs if not run.step.done or run.step.episodes > self.episodes]
+        begun = begun or self.runs  # between episodes, the latest is the one that all have just finished
+        times = [run.step.time if run in begun else 0 for run in self.runs]
         counts = [run.step.count - taken for run, taken in zip(self.runs, times, strict=True)]
         return replace(self.head_for_tick(self.tick - max(times)), last_steps=counts)
 

@@ -231,13 +231,17 @@ class Debugger(DiffingApp, inherit_bindings=False):
         urgent, began = signals.urgent, time.monotonic()
         if (delay := max(self.frame_delay(urgent), 0 if urgent else self._next_frame_at - began)) > 0:
             return delay
+
+        def gives_way() -> bool:
+            return self.input_is_coming and not urgent
+
         self.state.prepare_frame()
         signals.dirty = signals.urgent = False
         self.holding |= urgent
         await self._mount_state()
         with self.state.solver.held():
-            await self.main_screen.redraw(gives_way=lambda: self.input_is_coming and not urgent)
-        if self.input_is_coming and not urgent:  # the key's own frame will finish this one
+            await self.main_screen.redraw(gives_way)
+        if gives_way():  # the key's own frame will finish this one
             self.holding, signals.dirty, self.input_is_coming = True, True, False
             return 0.0
         if self.screen.is_modal:

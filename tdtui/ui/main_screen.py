@@ -50,7 +50,7 @@ class MainScreen(HeldScreen, inherit_bindings=False):
             await self.mount_all(widgets[-1:])
             self.set_focus(widgets[0] if widgets else None, scroll_visible=False)
 
-    async def redraw(self, gives_way: Callable[[], bool] = bool) -> None:
+    async def redraw(self, gives_way: Callable[[], bool] = lambda: False) -> None:
         """Panels that have not moved can be left for the next frame.
 
         They are if a key has just begun a long move or opened a dialog, and as soon as this frame `gives_way`.

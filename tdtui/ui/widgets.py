@@ -13,7 +13,7 @@ from tdtui.ui.edges import draw_footer
 from tdtui.ui.pane import Pane, Rect
 from tdtui.ui.state import AppState, Mode
 from tdtui.ui.state_parts import Hint
-from tdtui.ui.terminal.internals import Row, cropped
+from tdtui.ui.terminal.internals import UncachedStrip, cropped
 from tdtui.ui.terminal.painting import row_differs
 
 
@@ -35,7 +35,7 @@ class CanvasWidget(Widget):
         old.click_areas.clear()  # they refer back to it, which would leave it for the garbage collector
         self._strips = (self._strips + [Strip([])] * height)[:height]
         for y in changed:
-            self._strips[y] = Row(new.segments(y), width)
+            self._strips[y] = UncachedStrip(new.segments(y), width)
         if changed:
             self.refresh(*(Region(0, y, width, 1) for y in changed))
 

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from tdtui.errors import BadInput, printable, unknown
-from tdtui.garbage import without_garbage_collection
+from tdtui.garbage_collection import without_garbage_collection
 from tdtui.worlds.document import parse_toml
 from tdtui.worlds.formats.toml_file import described, read_toml
 from tdtui.worlds.options import Options

@@ -93,13 +93,14 @@ def store_item(typing: Any, row: Any, index: Any, value: Any) -> Any:
 def load_row(typing: Any, table: Any, index: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         whole, row = struct(context, builder, table, arguments[0]), struct(context, builder, table.row)
+
+        def first_of(s: Any) -> Any:
+            if table.is_rectangular:
+                return builder.mul(s, s.type(table.row.width))
+            return builder.load(builder.gep(whole.first, [s]))
+
         s = arguments[1]
-        first, last = (
-            builder.mul(at, s.type(table.row.width))
-            if table.is_rectangular
-            else builder.load(builder.gep(whole.first, [at]))
-            for at in (s, builder.add(s, s.type(1)))
-        )
+        first, last = first_of(s), first_of(builder.add(s, s.type(1)))
         row.data, row.length = builder.gep(whole.data, [first]), builder.sub(last, first)
         return row._getvalue()
 

@@ -1,7 +1,6 @@
 """The working of dynamic programming: each state's new value, with the sums behind it, and each improvement."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 import numpy as np
 
@@ -47,11 +46,12 @@ def sweep_notes(run: LiveRun, sweep: Sweep, in_full: bool) -> Iterator[Note]:
         moved = counted(len(record.before), noun(run.stepped_with))
         most = f"the largest change is {number(record.main.new - record.main.old, signed=True)}"
         yield Note(Phase.UPDATE, [f"Sweep {count:,}{' (in place)' if sweep.in_place else ''} moved {moved}; {most}:"])
-        changed = np.fromiter(chain([record.main.entry], record.before), int)
-        in_states = world.pair_state[changed] if run.learns_q else changed
-        states = np.flatnonzero(np.bincount(in_states)).tolist()
+        state_of = world.pair_state if run.learns_q else np.arange(len(world.states))
+        states = np.unique(state_of[np.fromiter(record.before, int)]).tolist()
         if not in_full:
-            states.insert(0, states.pop(states.index(in_states[0])))
+            first = state_of.item(record.main.entry)
+            states.remove(first)
+            states.insert(0, first)
 
     main = record.main.entry if record.main else None
     for state in states:

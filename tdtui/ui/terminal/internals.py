@@ -69,7 +69,7 @@ def strips_in(update: LayoutUpdate | ChopsUpdate) -> Iterator[tuple[int, int, St
                 yield max(x, first), y, strip.crop(max(0, first - x), min(end, last) - x)
 
 
-class Row(Strip):
+class UncachedStrip(Strip):
     """A plain Strip ends up in its own caches, so old frames pile up for the garbage collector, which took 100 ms."""
 
     __slots__ = ()

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from tdtui.errors import BadInput, unknown
-from tdtui.garbage import without_garbage_collection
+from tdtui.garbage_collection import without_garbage_collection
 from tdtui.worlds.formats.literals import assigned_in, read_json
 from tdtui.worlds.formats.model_tables import Parts, as_array, from_tables, listed, rewards_by_state, state_named
 from tdtui.worlds.graphworld import graph_world, normalized, with_state_rewards
