@@ -48,16 +48,17 @@ def take_steps(agent: Agent, env: Environment, policy: Policy, step: Step, most:
     a2 = step.next_pair - first_pair[s2]
     visits, counts_visits, learns_q = agent.visits, not agent.waits, agent.learns_q
     max_steps, chooses_first, has_hook = env.max_steps, agent.chooses_first, agent.has_before_update
+    deterministic, noisy, counts_falls = env.deterministic, env.noisy, env.counts_falls
     last = min(t + most, max_steps)
     while True:
         # Take A, and see R and S′.
         s, a, reason = s2, a2, next_reason
         pair = first_pair[s] + a
-        outcome = pair if env.deterministic else env.step(pair)
+        outcome = pair if deterministic else env.step(pair)
         r, s2, terminated = env.reward[outcome], env.next_state[outcome], env.terminated[outcome]
-        if env.noisy and env.noise[outcome]:
+        if noisy and env.noise[outcome]:
             r += env.noise[outcome] * standard_normal(agent.rng)
-        if env.fell_into[outcome] != NONE:
+        if counts_falls and env.fell_into[outcome] != NONE:
             step.falls, step.total_falls, step.last_fall = step.falls + 1, step.total_falls + 1, env.fell_into[outcome]
         episode_return += discount * r
         discount *= agent.gamma
@@ -65,7 +66,7 @@ def take_steps(agent: Agent, env: Environment, policy: Policy, step: Step, most:
         episode.T = t = t + 1
         R[t], S[t] = r, s2
         if terminated or t == max_steps:
-            agent.done, last = True, t
+            agent.done = True
 
         if counts_visits:
             entry = pair if learns_q else s
@@ -83,7 +84,7 @@ def take_steps(agent: Agent, env: Environment, policy: Policy, step: Step, most:
             a2 = NONE if terminated else policy.choose(agent, s2)
         next_reason = policy.reason
 
-        if t >= last or agent.diverged:
+        if terminated or t >= last or agent.diverged:
             break
 
     step.count += t - step.time

@@ -23,6 +23,8 @@ def generator(seed: int, drawn: int = 0) -> np.random.Generator:
 class CountedRng:
     """The generator's own draws, fetched in blocks because one NumPy call for each is slow."""
 
+    __slots__ = ("_block", "_fetched", "random")
+
     def __init__(self, seed: int, drawn: int = 0) -> None:
         self._fetched = drawn
         self._block: Iterator[float] = iter(())

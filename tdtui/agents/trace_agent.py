@@ -15,6 +15,7 @@ class TraceAgent(Agent):
     defaults = {"alpha": "0.1"}
     divergence_cause = "a trace times α overshoots its target; lower α or λ, or use replacing traces"
     has_traces = True
+    constants = (*Agent.constants, "trace_kind")
     saved = {"traces": "traces"}
 
     def setup(self) -> None:

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from tdtui.runs.experiment import CHUNK_NUMBERS, Chunk, Experiment, Tally
-from tdtui.runs.measures import Spread, errors
+from tdtui.runs.measures import Measure, Spread, errors
 from tdtui.runs.run import Run, can_compile
 from tdtui.solvers.routes import greedy_return
 from tdtui.worlds.world import Floats
@@ -50,39 +50,62 @@ def in_slices(run: Run, experiment: Experiment, steps: int, stop: int = 0) -> It
 def do_chunk(experiment: Experiment, chunk: Chunk, engine: str, progress: Callable[[int], object]) -> Tally:
     """`progress` is often told how many of the chunk's episodes are done."""
     run, tally = new_run(experiment, chunk.which, engine), Tally(chunk.runs)
-    world, settings = experiment.world, run.settings
+    settings = run.settings
     steps = SWEEPS_SLICE if settings.method.sweeps else SLICES[engine if can_compile(settings) else "python"]
-    has_greedy = settings.method.learns_q and not world.recording
-    rows: dict[Callable[[Run], Floats], list[Floats]] = {measure.read: [] for measure in experiment.measures}
-    is_long_run = experiment.runs == 1 and experiment.episodes > CHUNK_NUMBERS
+    has_greedy = settings.method.learns_q and not experiment.world.recording
+    readings = Readings(experiment, chunk.runs)
     for index in range(chunk.runs):
         seed = settings.seed + chunk.first + index
         run.start_over(seed)
-        readings: dict[Callable[[Run], Floats], list[Floats]] = {read: [] for read in rows}
-        for stop in experiment.read_at or [experiment.episodes]:
+        for part, stop in enumerate(experiment.read_at or [experiment.episodes]):
             for done in in_slices(run, experiment, steps, stop):
                 progress(index * experiment.episodes + done)
             if run.diverged:
                 break
-            for read, found in readings.items():
-                found.append(read(run) if is_long_run else np.array(read(run), dtype=float))
+            readings.take(run, index - tally.diverged, part)
         tally.steps += run.step.count
         tally.cut_episodes += run.step.cut_episodes
         if run.diverged:
             tally.diverged += 1
             tally.divergence = tally.divergence or f"with seed {seed}, {run.halted}"
             continue
-        for read, found in readings.items():
-            rows[read].append(np.concatenate(found) if experiment.read_at else found[0])
         if experiment.greedy:
             tally.greedy_returns.append(greedy_return(run.world, run.values, settings.gamma) if has_greedy else None)
         if chunk.first + index == 0:
-            tally.first_values, tally.first_tried = run.values, run.tried
-            tally.first_values[run.agent.without_value()] = np.nan
-            if swept := run.agent.swept_policy():
-                tally.first_state_values, tally.first_greedy = swept.V, swept.greedy
-    if tally.diverged < tally.runs:
-        for measure in experiment.measures:
-            table = rows[measure.read][0][None] if is_long_run else np.array(rows[measure.read])
-            tally.curves[measure.name] = Spread.of(measure.view(table) if measure.view else table)
+            keep_tables(run, tally)
+    if sound := tally.runs - tally.diverged:
+        tally.curves = {measure.name: readings.spread(measure, sound) for measure in experiment.measures}
     return tally
+
+
+def keep_tables(run: Run, tally: Tally) -> None:
+    tally.first_values, tally.first_tried = run.values, run.tried
+    tally.first_values[run.agent.without_value()] = np.nan
+    if swept := run.agent.swept_policy():
+        tally.first_state_values, tally.first_greedy = swept.V, swept.greedy
+
+
+class Readings:
+    """For each way of reading a run, a table with a row for each run. A row has a part for each time it is read."""
+
+    def __init__(self, experiment: Experiment, runs: int) -> None:
+        self._reads = list(dict.fromkeys(measure.read for measure in experiment.measures))
+        self._shape = runs, len(experiment.read_at) or 1
+        self._is_long_run = experiment.runs == 1 and experiment.episodes > CHUNK_NUMBERS and not experiment.read_at
+        self._tables: dict[Callable[[Run], Floats], Floats] = {}
+        # Once it has freed a block this large, Linux's malloc keeps the tables' memory for the next chunk.
+        np.empty(4 * CHUNK_NUMBERS)
+
+    def take(self, run: Run, row: int, part: int) -> None:
+        for read in self._reads:
+            found = read(run)
+            if self._is_long_run:  # a copy would take too much memory
+                self._tables[read] = found[None, None]
+                continue
+            if read not in self._tables:
+                self._tables[read] = np.empty((*self._shape, len(found)))
+            self._tables[read][row, part] = found
+
+    def spread(self, measure: Measure, rows: int) -> Spread:
+        table = self._tables[measure.read][:rows].reshape(rows, -1)
+        return Spread.of(measure.view(table) if measure.view else table)

@@ -102,7 +102,7 @@ def seconds_an_episode(experiment: Experiment, which: int, allowed: float) -> fl
 def load_loops(experiment: Experiment) -> None:
     """Once here, so that the workers do not each do it."""
     loops = {
-        (settings.agent, settings.chooses_first, settings.alpha.power > 0): which
+        (settings.agent, settings.chooses_first, settings.alpha.power > 0, settings.trace_kind): which
         for which, settings in enumerate(experiment.settings)
         if can_compile(settings)
     }

@@ -1,5 +1,6 @@
 """Where the greedy policy goes, taking the first of tied actions."""
 
+from array import array
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import pairwise, starmap
@@ -17,7 +18,8 @@ class GreedyRoutes:
     def __init__(self, world: World) -> None:
         self.world = world
         self._starts = np.flatnonzero(world.start).tolist()
-        self._choices = list(starmap(range, pairwise(world.first_pair.tolist())))
+        self._first_pair = world.first_pair.tolist()
+        self._choices = list(starmap(range, pairwise(self._first_pair)))
         self._first_outcome = world.first_outcome.tolist()
         self._next_state = world.outcomes.next_state.tolist()
         self._ends = world.outcomes.ends.tolist()
@@ -29,10 +31,13 @@ class GreedyRoutes:
 
         With `likeliest`, it follows only the likeliest start and outcomes, which makes one path.
         """
+        return self._walk(lambda state: max(self._choices[state], key=value), likeliest)
+
+    def _walk(self, greedy_pair: Callable[[int], int], likeliest: bool = False) -> Iterator[int]:
         queue = [int(self.world.start.argmax())] if likeliest else list(self._starts)
         met = set(queue)
         for state in queue:
-            pair = max(self._choices[state], key=value)
+            pair = greedy_pair(state)
             yield pair
             for next_state in self._leads_to(pair, likeliest):
                 if next_state not in met:
@@ -50,8 +55,12 @@ class GreedyRoutes:
         return max(self._outcomes(pair), key=self.world.outcomes.probability.item)
 
     def expected_return(self, q: Floats, gamma: float) -> float | None:
-        pairs = np.fromiter(self.pairs(q.tolist().__getitem__), dtype=np.int32)
-        return self._return_of(pairs.tobytes(), gamma)
+        if count := self.world.actions_in_every_state:  # as on most maps, and quicker
+            actions, first_pair = q.reshape(-1, count).argmax(axis=1).tolist(), self._first_pair
+            pairs = self._walk(lambda state: first_pair[state] + actions[state])
+        else:
+            pairs = self.pairs(q.tolist().__getitem__)
+        return self._return_of(array("i", pairs).tobytes(), gamma)
 
     def _solve(self, pairs: bytes, gamma: float) -> float | None:
         policy = np.zeros(len(self.world.pair_action), dtype=bool)

@@ -5,13 +5,17 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
+from tdtui.agents.compiled.seeding import seeded
 from tdtui.agents.rng import generator
 from tdtui.errors import BadInput
 from tdtui.runs import many
 from tdtui.runs.experiment import Experiment
 from tdtui.runs.many import has_numba, run_many
 from tdtui.runs.measures import ERROR, LENGTH, RETURN, MovingAverage, Spread
+from tdtui.settings.declarations import LARGEST_SEED
 from tdtui.solvers import truth
 from tdtui.solvers.routes import greedy_return
 from tests.support import settings_for, trained, world_named
@@ -76,7 +80,9 @@ def test_neither_engine_nor_cores_change_a_bit(spec, text, monkeypatch):
 @pytest.mark.parametrize("seed", [0, 1, 2**53])
 def test_compiled_draws_follow_numpys_stream(seed):
     run = trained("walk", f"seed={seed}", 5000, compiled=True)  # one draw for each step
-    state = generator(seed, int(run.step.count)).bit_generator.state["state"]["state"]
+    numpys = generator(seed, int(run.step.count))
+    assert run.rng.next_draw == numpys.random()  # ours is one ahead
+    state = numpys.bit_generator.state["state"]["state"]
     assert divmod(state, 2**64) == (run.rng.high % 2**64, run.rng.low % 2**64)
 
 
@@ -197,3 +203,21 @@ def test_runs_that_agree_have_no_spread():
 
 def test_moving_average():
     assert MovingAverage(2)(np.array([[1.0, 3, 5, 9]])).tolist() == [[1, 2, 4, 7]]
+
+
+@given(st.one_of(st.integers(0, 2000), st.integers(2**32 - 600, 2**32 + 600), st.integers(0, LARGEST_SEED)))
+@example(LARGEST_SEED)
+@settings(derandomize=True, deadline=None)
+def test_our_seeding_is_numpys(seed):
+    numbers = np.random.PCG64(seed).state["state"]
+    assert seeded(seed).view(np.uint64).tolist() == [*divmod(numbers["state"], 2**64), *divmod(numbers["inc"], 2**64)]
+
+
+@needs_numba
+def test_rows_of_three_actions_compile_to_the_same_bits(tmp_path):
+    """A row is compared as one vector, whose width here is no power of two."""
+    rows = [f"{s},{'xyz'[a]},{'end' if s + a == 5 else (s + a) % 4},1,-1" for s in range(4) for a in range(3)]
+    (tmp_path / "ring.csv").write_text("\n".join(["state,action,next_state,probability,reward", *rows]))
+    experiment = experiment_of(str(tmp_path / "ring.csv"), "algo=qlearning", 20, 10)
+    assert set(np.diff(experiment.world.first_pair)) == {0, 3}
+    assert exactly(run_many(experiment, "numba", 1)) == exactly(run_many(experiment, "python", 1))

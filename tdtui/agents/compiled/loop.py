@@ -15,9 +15,9 @@ from numba.extending import intrinsic, register_jitable
 
 import tdtui.agents.methods
 from tdtui.agents.agent import Agent
-from tdtui.agents.compiled.objects import WORD, Layout, ObjectType, digest
-from tdtui.agents.compiled.pcg64 import seeded
-from tdtui.agents.compiled.rows import OPTIONS
+from tdtui.agents.compiled.objects import Layout, ObjectType, digest
+from tdtui.agents.compiled.rows import OPTIONS, WORD
+from tdtui.agents.compiled.seeding import seeded
 from tdtui.agents.curves import Curves
 from tdtui.agents.environments import Environment
 from tdtui.agents.loop import interact
@@ -71,6 +71,7 @@ def store_objects(typing: Any, words: Any, shape: Any, any_object: Any) -> Any:
 def compile_loop(shape: int) -> Any:
     def loop(words: Any, steps: int, episodes: int) -> None:
         agent, env, policy, step, curves = load_objects(words, shape)
+        agent.rng.prepare()
         interact(agent, env, policy, step, curves, steps, episodes)
         store_objects(words, shape, agent)
 

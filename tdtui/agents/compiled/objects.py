@@ -6,13 +6,14 @@ and a list two. Numba's `jitclass` cannot be cached, and needs every attribute d
 
 import hashlib
 import inspect
+import sys
 from dataclasses import fields, is_dataclass
 from functools import cache, wraps
+from struct import Struct
 from typing import Any, NamedTuple
 
 import numba
 import numpy as np
-from llvmlite import ir
 from numba import types
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import (
@@ -25,11 +26,11 @@ from numba.extending import (
 )
 from numba.np.numpy_support import as_dtype
 
-from tdtui.agents.compiled.rows import OPTIONS, RowType, TableType, struct
+from tdtui.agents.compiled.rows import OPTIONS, WORD, RowType, TableType, struct
 from tdtui.agents.tables import Rows
 
-WORD = ir.IntType(64)
 NUMBERS = {bool: types.boolean, int: types.int64, float: types.float64}
+FORMATS = {bool: "?7x" if sys.byteorder == "little" else "7x?", int: "q", float: "d"}  # of a word, for `Struct`
 
 
 class Field(NamedTuple):
@@ -119,6 +120,9 @@ class Layout:
         self.numbers: list[Number] = []
         self.types = tuple(map(self._add_object, roots))
         self.words = np.array(self._words, dtype=np.int64)
+        self._places = [(number.owner, number.name) for number in self.numbers]
+        codes = {number.word: FORMATS[number.kind] for number in self.numbers}
+        self._format = Struct("=" + "".join(codes.get(word, "8x") for word in range(len(self.words))))
 
     def _add_object(self, owner: Any) -> ObjectType:
         if id(owner) not in self._types:
@@ -170,9 +174,8 @@ class Layout:
 
     def copy_out(self) -> None:
         """Give the objects the numbers that compiled code has left in the words."""
-        whole, real = self.words.tolist(), self.words.view(np.float64).tolist()
-        for owner, name, kind, word in self.numbers:
-            setattr(owner, name, whole[word] if kind is int else real[word] if kind is float else whole[word] != 0)
+        for (owner, name), value in zip(self._places, self._format.unpack(self.words.data), strict=True):
+            setattr(owner, name, value)
 
 
 def digest(text: str) -> str:

@@ -1,6 +1,5 @@
 """The very draws of NumPy's PCG64, made in line: calling out to a Generator costs more than the rest of a step."""
 
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-MULTIPLIER = 0x2360ED051FC65DA44385DF649FCCF645
+from tdtui.agents.compiled.seeding import MULTIPLIER, seeded
 
 
 @intrinsic
@@ -32,16 +31,17 @@ class Pcg64:
 
     def __init__(self, seed: int) -> None:
         self.high, self.low, self.increment_high, self.increment_low = seeded(seed).tolist()
+        self.next_draw = -1.0  # none yet
+
+    def prepare(self) -> None:
+        if self.next_draw < 0:
+            self.random()
 
     def random(self) -> float:
+        """Each draw is made one ahead, so that a choice never waits for the arithmetic."""
+        draw = self.next_draw
         self.high, self.low = advanced(self.high, self.low, self.increment_high, self.increment_low)
         mixed, turn = np.uint64(self.high ^ self.low), np.uint64(self.high) >> np.uint64(58)
         bits = (mixed >> turn) | (mixed << ((np.uint64(64) - turn) & np.uint64(63)))
-        return np.int64(bits >> np.uint64(11)) * 2.0**-53
-
-
-@lru_cache(maxsize=1024)
-def seeded(seed: int) -> np.ndarray[Any, Any]:
-    """Remembered, because a sweep uses each seed many times and seeding takes as long as a short run."""
-    numbers = np.random.PCG64(seed).state["state"]
-    return np.array([*divmod(numbers["state"], 2**64), *divmod(numbers["inc"], 2**64)], np.uint64).view(np.int64)
+        self.next_draw = np.int64(bits >> np.uint64(11)) * 2.0**-53
+        return draw

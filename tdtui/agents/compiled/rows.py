@@ -6,6 +6,7 @@ Numba cannot hold rows of different lengths without reference counts, and its ar
 import operator
 from typing import Any
 
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
@@ -13,12 +14,15 @@ from numba.extending import intrinsic, lower_builtin, models, overload, overload
 
 # The loop allocates nothing, so it can go without reference counts, which would cost more than the learning.
 OPTIONS = {"_nrt": False, "error_model": "numpy", "forceinline": True}
+WORD = ir.IntType(64)
+WIDEST_VECTOR = 8
 
 
 class RowType(types.IterableType):
     def __init__(self, dtype: Any, width: int = 0) -> None:
         """A `width` above 0 is the length, known when compiling, which lets loops over the row be unrolled."""
         self.dtype, self.width = dtype, width
+        self.is_vector = dtype == types.float64 and 0 < width <= WIDEST_VECTOR
         super().__init__(f"Row({dtype}, {width})")
 
     @property
@@ -134,6 +138,27 @@ def length(row: Any) -> Any:
     return (lambda row: length_of(row)) if isinstance(row, RowType) else None
 
 
+@intrinsic
+def matches(typing: Any, row: Any, value: Any) -> Any:
+    """A bit for each item that equals the value, from one vector instruction."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        vector = ir.VectorType(ir.DoubleType(), row.width)
+        address = builder.bitcast(struct(context, builder, row, arguments[0]).data, vector.as_pointer())
+        copies = ir.Constant(vector, None)
+        for at in range(row.width):
+            copies = builder.insert_element(copies, arguments[1], WORD(at))
+        equal = builder.fcmp_ordered("==", builder.load(address, align=8), copies)
+        return builder.zext(builder.bitcast(equal, ir.IntType(row.width)), WORD)
+
+    return types.int64(row, types.float64), build
+
+
+@intrinsic
+def bit_count(typing: Any, bits: Any) -> Any:
+    return types.int64(bits), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
+
+
 @overload_method(RowType, "count", jit_options=OPTIONS)
 def count(row: Any, value: Any) -> Any:
     def count(row: Any, value: Any) -> Any:
@@ -142,7 +167,10 @@ def count(row: Any, value: Any) -> Any:
             found += item == value
         return found
 
-    return count
+    def count_in_vector(row: Any, value: Any) -> Any:
+        return bit_count(matches(row, value))
+
+    return count_in_vector if row.is_vector else count
 
 
 @overload_method(RowType, "index", jit_options=OPTIONS)
@@ -153,7 +181,13 @@ def index(row: Any, value: Any) -> Any:
             at += 1
         return at
 
-    return index
+    def index_in_vector(row: Any, value: Any) -> Any:
+        at, bits = 0, matches(row, value)
+        while at < len(row) - 1 and not bits >> at & 1:
+            at += 1
+        return at
+
+    return index_in_vector if row.is_vector else index
 
 
 @lower_builtin("getiter", RowType)
