@@ -133,12 +133,20 @@ class LiveRun(Run):
     def explain(self, most: float = math.inf) -> StepRecord:
         """The latest step, with the arithmetic of up to `most` of its updates."""
         count = self.step.count
+        if self._is_only_waiting and not self.is_explained:
+            self._record = count, math.inf, StepRecord()
         if self._record and self.is_explained and (self._record[2].complete or self._record[1] >= most):
             return self._record[2]
         with redirect_stderr(io.StringIO()) if self.guard else nullcontext():  # what it prints, it has printed once
             record = self._replay(self._origin, self._traced_updates(most)) if self._origin else StepRecord()
         self._record = count, most, record
         return record
+
+    @property
+    def _is_only_waiting(self) -> bool:
+        """No update of this episode has come yet, so there is nothing to replay. A user's agent may differ."""
+        agent = self.agent
+        return agent.waits and agent.has_step_size and not (self.guard or agent.done or agent.first_waiting())
 
     def _traced_updates(self, most: float) -> float:
         """Fewer where ratios make each slower to trace, or where they cannot all be shown. An n-step return needs n."""
@@ -149,7 +157,7 @@ class LiveRun(Run):
     @property
     def traces_whole_steps(self) -> bool:
         """Otherwise the working may stop part way, which only a copy of the run can afford."""
-        return self._traced_updates(MOST_UPDATES) == math.inf
+        return not self.agent.has_step_size or self._traced_updates(MOST_UPDATES) == math.inf
 
     def _replay(self, origin: Origin, most: float) -> StepRecord:
         began_from, run = self._replayer or (None, LiveRun(self.world, self.settings))

@@ -195,3 +195,25 @@ def test_going_back_an_episode_works_out_both_learners_last_steps_on_the_way(mon
     line.advance(line.head_for_episode_start())
     assert len({run.step.time for run in line.runs}) == 2 and all(run.is_explained for run in line.runs)
     assert [run.latest.before for run in line.runs] == [run.latest.before for run in forward.runs]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "algo=mc visits=first",
+        "algo=mc-control",
+        "algo=lambda-return lambda=0.5",
+        "algo=off-policy-mc",
+        "algo=mc behaviour=random policy=optimal weighting=ordinary",
+        "algo=tree-backup n=4",
+        "algo=sarsa n=4 behaviour=random target-epsilon=0.5",
+    ],
+)
+def test_a_step_before_an_episodes_first_update_needs_no_replay(text):
+    (run,), spared = begin("4x3", [text]).runs, 0
+    for count in range(1, 80):
+        run.advance(count)
+        if run._is_only_waiting:
+            spared += 1
+            assert run.latest == run._replay(run._origin, 2000)
+    assert spared

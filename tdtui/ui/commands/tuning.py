@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from operator import attrgetter
 
 from tdtui.agents.custom import with_agent_loaded
+from tdtui.agents.environments import outcome_lists
 from tdtui.drawing.boards import state_grids
 from tdtui.errors import BadInput
 from tdtui.runs.live import LiveRun
@@ -13,6 +15,7 @@ from tdtui.settings.declarations import SETTINGS, Setting, Settings
 from tdtui.settings.rules import rules_in_force
 from tdtui.settings.setup import prepare
 from tdtui.settings.validation import amend, resolve, typed_settings
+from tdtui.solvers.routes import greedy_routes
 from tdtui.ui.dialogs.menus import Prompt
 from tdtui.ui.hyperparameters import has_setting, why_idle
 from tdtui.ui.state import AppState
@@ -123,7 +126,9 @@ def change_world(state: AppState, make: Callable[[], World], news: str = "") -> 
     def solved() -> World:
         world = make()
         solve_policies(world, learners)
-        state_grids(world)  # also remembered, and slow on a large map
+        # These are remembered too, and slow on a large map.
+        for work_out in (state_grids, outcome_lists, greedy_routes, attrgetter("reachable")):
+            work_out(world)
         return world
 
     def apply(world: World) -> None:
