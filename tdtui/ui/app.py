@@ -180,8 +180,11 @@ class Debugger(DiffingApp, inherit_bindings=False):
         while not self.state.signals.finished:
             self._wake.clear()
             gc.disable()
-            with self.state.solver.held() if self.inputs else nullcontext():
+            has_input = bool(self.inputs)
+            with self.state.solver.held() if has_input else nullcontext():
                 delay = await self.take_turn()
+            if has_input or not (self.inputs or self.input_is_coming):
+                self.input_answered.set()
             if self._may_collect():
                 gc.enable()
             else:

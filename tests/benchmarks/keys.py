@@ -11,10 +11,14 @@ import statistics
 import sys
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 
+from tdtui.runs.live import LiveRun
+from tdtui.worlds.catalog import load_world
 from tests.benchmarks.report import report
 from tests.benchmarks.screen import p95, pause_times, started, top_line
+from tests.support import settings_for
 
 # A map's side, its flags, and the steps that are taken first.
 SCENES = (
@@ -28,6 +32,14 @@ SCENES = (
     (100, "--algo qlearning --vs algo=sarsa", 500_000),
     (100, "--algo sarsa --lambda 0.9 --vs lambda=0", 100_000),
     (100, "--algo value-iteration --vs algo=policy-iteration", 20),
+)
+# A step runs whole, so a key that comes during one of these waits for it.
+LONG_STEPS = (
+    "algo=mc",
+    "algo=lambda-return",
+    "algo=mc batch=true",
+    "algo=td batch=true",
+    "algo=policy-iteration evaluation=exact gamma=0.9",
 )
 KEYS = """s s s b b . . . . . escape s I right right escape y s Y b tab tab z s z escape up s escape v v v e E s
     V . . b V x down down w f escape escape S escape B escape"""
@@ -89,6 +101,17 @@ def while_running(name, flags, size):
     report(f"{name}, Space at max speed", result, "under 100 ms", p95(times) < 0.1)
 
 
+def longest_step(path, text):
+    """The slowest step of the first three episodes, or sweeps."""
+    world = load_world(path)
+    run, times = LiveRun(world, settings_for(world, f"{text} seed=7")), []
+    while run.step.episodes < 3:
+        began = time.perf_counter()
+        run.advance(run.step.count + 1)
+        times.append(time.perf_counter() - began)
+    return max(times)
+
+
 def measure(name, flags, steps, size):
     plays = [key_times(flags, steps, size) for _ in range(PLAYS)]
     presses = {press: [play[press] for play in plays if press in play] for press in set().union(*plays)}
@@ -102,6 +125,11 @@ def measure(name, flags, steps, size):
 def main():
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(XDG_STATE_HOME=folder, PYTHONDONTWRITEBYTECODE="", COLORTERM="")
+        for side, text in product((50, 100), LONG_STEPS):
+            name = f"longest step, {side}x{side} {text}"
+            if all(word in name for word in sys.argv[1:]):
+                seconds = statistics.median(longest_step(large_map(folder, side), text) for _ in range(PLAYS))
+                report(name, f"{seconds * 1000:.0f} ms", "under 100 ms", seconds < 0.1)
         for side, flags, steps in SCENES:
             for size in ((80, 24), (160, 45)):
                 name = f"{side}x{side} {flags} at {size[0]}x{size[1]}"

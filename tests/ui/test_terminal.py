@@ -315,3 +315,26 @@ def test_bad_starts_exit_2_with_one_line(flags, message):
     done = subprocess.run([*TDTUI, *flags], capture_output=True, text=True, stdin=subprocess.DEVNULL)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert message in done.stderr
+
+
+SLOW_AGENT = """
+import pathlib, time, tdtui
+class Slow(tdtui.Agent):
+    def update(self, s, a, r, s2, terminated):
+        while not pathlib.Path({gate!r}).exists():
+            time.sleep(0.01)
+        self.Q[s][a] += self.alpha * (r - self.Q[s][a])
+"""
+
+
+def test_a_key_that_waits_for_a_long_step_is_told_so_until_it_is_answered(tmp_path):
+    gate = tmp_path / "gate"
+    (tmp_path / "slow.py").write_text(SLOW_AGENT.format(gate=str(gate)))
+    with Terminal([*PAUSED, "--algo", str(tmp_path / "slow.py")]) as terminal:
+        terminal.wait_for("q quit")
+        terminal.send("s")
+        terminal.wait_for("Busy: your key will follow.")
+        assert terminal.counter("step") == 0
+        gate.touch()
+        expected = text_of(state_with(f"--algo {tmp_path / 'slow.py'}", "s"))
+        terminal.wait_for(lambda: terminal.text == expected)

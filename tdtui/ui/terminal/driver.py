@@ -23,6 +23,9 @@ from tdtui.ui.terminal.tokenizer import InputTokenizer
 UNWANTED_REQUESTS = re.compile(r"\x1b\[(\?\d+\$p|\?(1003|1004|1015)h|[<>]\d*u)|\x1b\]22;[\w-]*\x07")
 MOST_QUEUED = 20
 
+BUSY_SECONDS = 0.08
+BUSY_NOTICE = "\x1b7\x1b[999;1H\x1b[0;7m Busy: your key will follow. \x1b[0m\x1b8"  # on the last row
+
 
 class TerminalDriver(LinuxDriver):
     def __init__(self, app: DiffingApp, **options: Any) -> None:
@@ -32,6 +35,8 @@ class TerminalDriver(LinuxDriver):
         self.output: Queue[bytes] = Queue()
         self.descriptor, self.encoding = sys.stdout.fileno(), sys.stdout.encoding
         threading.Thread(target=self._write_forever, daemon=True).start()
+        self.input_read = threading.Event()
+        threading.Thread(target=self._say_when_busy, daemon=True).start()
         self.link.jammed = lambda: self.output.qsize() > MOST_QUEUED
         app.link, app.suspend_to_shell = self.link, self.suspend_to_shell
         # Signals go through the loop. Textual's own handlers can cut into a write, and deadlock on its queue.
@@ -80,7 +85,19 @@ class TerminalDriver(LinuxDriver):
         else:
             for message in messages_in(piece):
                 self.app.input_is_coming = True
+                self.app.input_answered.clear()
+                self.input_read.set()
                 self.process_message(message)
+
+    def _say_when_busy(self) -> None:
+        """A step cannot be interrupted, and some take a second. Only another thread can say so meanwhile."""
+        while self.input_read.wait():
+            self.input_read.clear()
+            if not self.app.input_answered.wait(BUSY_SECONDS) and self.reading and not self.exit_event.is_set():
+                self.write(BUSY_NOTICE)
+                self.app.input_answered.wait()
+                with suppress(RuntimeError):  # the app has closed
+                    self.loop.call_soon_threadsafe(self.app.send_last_row)
 
     def stop_application_mode(self) -> None:
         while self.link.expects_an_answer and self.reading:

@@ -12,6 +12,7 @@ import asyncio
 import gc
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import textual.screen
@@ -123,6 +124,7 @@ class DiffingApp(App[None], inherit_bindings=False):
         self.suspend_to_shell: Callable[[], object] = lambda: None  # set by a driver that can
         self.holding = False  # a frame is half made, and must not be sent
         self.input_is_coming = False  # the driver's thread has read some, which the app has not yet been given
+        self.input_answered = threading.Event()
         self.frame = Canvas(0, 0, Palette())
         self._sent: Canvas | None = None  # what is on the terminal, if that is known
         self._unsent = self._urgent = False
@@ -191,6 +193,13 @@ class DiffingApp(App[None], inherit_bindings=False):
     def send_whole_frame(self) -> None:
         """For when something else has written on the terminal."""
         self._sent, self._unsent = None, True
+        self.hurry()
+
+    def send_last_row(self) -> None:
+        """For when the driver has written there."""
+        if self._sent:
+            self._sent.chars[-1] = ["\0"] * self._sent.width
+        self._unsent = True
         self.hurry()
 
     def link_cleared(self) -> None:
