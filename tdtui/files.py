@@ -1,7 +1,6 @@
 """Where a file may be written, and writing it so that a failure never leaves half of it or harms the old one."""
 
 import os
-import secrets
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -127,7 +126,7 @@ def writing(path: Path, mode: int = 0o666, replace: bool = True) -> Iterator[Tex
                 yield stream
             return
         target = path.resolve()
-        draft = target.with_name(DRAFT_PREFIX + secrets.token_hex(6))
+        draft = target.with_name(DRAFT_PREFIX + os.urandom(6).hex())
         descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
         try:
             with os.fdopen(descriptor, "w", encoding="utf-8", newline="") as stream:

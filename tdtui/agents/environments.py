@@ -20,11 +20,10 @@ def outcome_lists(world: World) -> dict[str, Any]:
 class Environment:
     """Samples the world's table of outcomes."""
 
-    constants = ("deterministic", "noisy", "counts_falls")  # when compiled
+    constants = ("deterministic", "noisy")  # when compiled
 
     def __init__(self, world: World, max_steps: int, rng: Rng) -> None:
         self.rng = rng
-        self.counts_falls = True
         self.max_steps = max_steps  # of this episode
         self.deterministic = world.deterministic
         self.noisy = bool(world.outcomes.noise.any())

@@ -48,7 +48,7 @@ def take_steps(agent: Agent, env: Environment, policy: Policy, step: Step, most:
     a2 = step.next_pair - first_pair[s2]
     visits, counts_visits, learns_q = agent.visits, not agent.waits, agent.learns_q
     max_steps, chooses_first, has_hook = env.max_steps, agent.chooses_first, agent.has_before_update
-    deterministic, noisy, counts_falls = env.deterministic, env.noisy, env.counts_falls
+    deterministic, noisy, fell_into = env.deterministic, env.noisy, env.fell_into
     last = min(t + most, max_steps)
     while True:
         # Take A, and see R and S′.
@@ -58,8 +58,8 @@ def take_steps(agent: Agent, env: Environment, policy: Policy, step: Step, most:
         r, s2, terminated = env.reward[outcome], env.next_state[outcome], env.terminated[outcome]
         if noisy and env.noise[outcome]:
             r += env.noise[outcome] * standard_normal(agent.rng)
-        if counts_falls and env.fell_into[outcome] != NONE:
-            step.falls, step.total_falls, step.last_fall = step.falls + 1, step.total_falls + 1, env.fell_into[outcome]
+        if fell_into[outcome] != NONE:
+            step.falls, step.total_falls, step.last_fall = step.falls + 1, step.total_falls + 1, fell_into[outcome]
         episode_return += discount * r
         discount *= agent.gamma
         A[t] = a
@@ -90,7 +90,7 @@ def take_steps(agent: Agent, env: Environment, policy: Policy, step: Step, most:
     step.count += t - step.time
     step.time, step.done, step.episode_return, step.discount = t, agent.done, episode_return, discount
     step.state, step.pair, step.reason = s, pair, reason
-    step.reward, step.fell_into, step.terminated = r, env.fell_into[outcome], terminated
+    step.reward, step.fell_into, step.terminated = r, fell_into[outcome], terminated
     step.next_state, step.next_pair = s2, NONE if a2 == NONE else first_pair[s2] + a2
     step.next_reason, step.next_epsilon = reason if terminated else next_reason, agent.epsilon
 

@@ -54,7 +54,6 @@ def main(arguments: Sequence[str]) -> None:
 
 
 def show(result: SolveResult, options: argparse.Namespace) -> None:
-    # Drawing takes a while to import.
     world, question, solution = result.world, result.question, result.solution
     policy, gamma, epsilon = question
     best = exact.optimal_pairs(world, solution)

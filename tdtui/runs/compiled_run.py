@@ -14,7 +14,6 @@ from tdtui.worlds.world import World
 class CompiledRun(Run):
     def __init__(self, world: World, settings: Settings, episodes_kept: int = 256, graded: bool = False) -> None:
         super().__init__(world, settings, episodes_kept, graded)
-        self.env.counts_falls = False  # only the screen shows them, and they take a twentieth of a step
         self._compiled = CompiledLoop(self.agent, self.env, self.policy, self.step, self.curves, world.first_pair)
 
     def _new_episode(self, longest: int) -> Episode:

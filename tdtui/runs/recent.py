@@ -5,7 +5,7 @@ a small summary that makes listing quick. That is only a cache: one that is miss
 """
 
 import json
-import secrets
+import os
 import time
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -203,7 +203,7 @@ class Autosave:
 
     def _slot(self, timeline: Timeline) -> _Slot:
         if timeline not in self._slots:
-            path = recent_folder() / f"{secrets.token_hex(8)}.json"
+            path = recent_folder() / f"{os.urandom(8).hex()}.json"
             self._slots[timeline] = _Slot(path, _ORIGINS.pop(timeline, None))
         return self._slots[timeline]
 

@@ -31,14 +31,20 @@ class Sweep(NamedTuple):
 
     def over(self, world: World, settings: Settings) -> list[Settings]:
         """What `settings` would have been, had each value been asked for. They share its seed."""
-        each = [resolve(world, settings.choices | {self.name: value}) for value in self.values]
+
+        def each_with(shared: dict[str, str]) -> list[Settings]:
+            return [resolve(world, settings.choices | shared | {self.name: value}) for value in self.values]
+
+        each = each_with({})
         # So that only one thing differs, a default that gives way to one value gives way to all.
         uneven = [name for name in general_defaults(world) if len({one.text[name] for one in each}) > 1]
         shared = {name: SETTINGS[name].default for name in uneven if name not in ("policy", "alpha", "max-steps")}
-        each = [resolve(world, settings.choices | shared | {self.name: value}) for value in self.values]
-        if self.name != "algo" and len({one.alpha for one in each}) > 1:  # each method keeps the α that suits it
-            shared["alpha"] = min(each, key=lambda one: one.alpha.constant).text["alpha"]
-        return [resolve(world, settings.choices | shared | {self.name: value}) for value in self.values]
+        if shared:
+            each = each_with(shared)
+        # Each method keeps the α that suits it.
+        if self.name not in ("algo", "alpha") and len({one.alpha for one in each}) > 1:
+            each = each_with(shared | {"alpha": min(each, key=lambda one: one.alpha.constant).text["alpha"]})
+        return each
 
 
 def read_sweep(text: str) -> Sweep:

@@ -66,6 +66,12 @@ def type_of(cls: type) -> type[ObjectType]:
     return kind  # type: ignore[no-any-return]
 
 
+@cache
+def class_constants(cls: type) -> dict[str, Field]:
+    numbers = inspect.getmembers(cls, lambda value: type(value) in NUMBERS)
+    return {name: Field(NUMBERS[type(value)], constant=value) for name, value in numbers}
+
+
 def word_at(builder: Any, words: Any, index: int, kind: Any = WORD) -> Any:
     return builder.bitcast(builder.gep(builder.bitcast(words, WORD.as_pointer()), [WORD(index)]), kind.as_pointer())
 
@@ -127,8 +133,7 @@ class Layout:
     def _add_object(self, owner: Any) -> ObjectType:
         if id(owner) not in self._types:
             cls: Any = type(owner)
-            constants = {name: value for name, value in inspect.getmembers(cls) if type(value) in NUMBERS}
-            found = {name: Field(NUMBERS[type(value)], constant=value) for name, value in constants.items()}
+            found = dict(class_constants(cls))
             names = [field.name for field in fields(owner)] if is_dataclass(owner) else list(vars(owner))
             for name in names:
                 if field := self._add_attribute(owner, name):
