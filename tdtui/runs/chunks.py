@@ -5,11 +5,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from tdtui.runs.experiment import CHUNK_NUMBERS, Chunk, Experiment, Tally
-from tdtui.runs.measures import Measure, Spread, errors
+from tdtui.runs.experiment import Chunk, Experiment, Tally
+from tdtui.runs.measures import errors
+from tdtui.runs.readings import Readings
 from tdtui.runs.run import Run, can_compile
 from tdtui.solvers.routes import greedy_return
-from tdtui.worlds.world import Floats
 lazy from tdtui.runs.compiled_run import CompiledRun
 
 # Steps between chances to report progress or be interrupted.
@@ -18,6 +18,7 @@ SWEEPS_SLICE = 100
 
 # A compiled run takes as long to make as a chunk may take to run, so each serves all the chunks of its settings.
 COMPILED_RUNS: WeakKeyDictionary[Experiment, dict[int, Run]] = WeakKeyDictionary()
+READINGS: WeakKeyDictionary[Experiment, Readings] = WeakKeyDictionary()
 
 
 def new_run(experiment: Experiment, which: int, engine: str) -> Run:
@@ -53,7 +54,7 @@ def do_chunk(experiment: Experiment, chunk: Chunk, engine: str, progress: Callab
     settings = run.settings
     steps = SWEEPS_SLICE if settings.method.sweeps else SLICES[engine if can_compile(settings) else "python"]
     has_greedy = settings.method.learns_q and not experiment.world.recording
-    readings = Readings(experiment, chunk.runs)
+    readings = READINGS.get(experiment) or READINGS.setdefault(experiment, Readings(experiment))
     for index in range(chunk.runs):
         seed = settings.seed + chunk.first + index
         run.start_over(seed)
@@ -83,29 +84,3 @@ def keep_tables(run: Run, tally: Tally) -> None:
     tally.first_values[run.agent.without_value()] = np.nan
     if swept := run.agent.swept_policy():
         tally.first_state_values, tally.first_greedy = swept.V, swept.greedy
-
-
-class Readings:
-    """For each way of reading a run, a table with a row for each run. A row has a part for each time it is read."""
-
-    def __init__(self, experiment: Experiment, runs: int) -> None:
-        self._reads = list(dict.fromkeys(measure.read for measure in experiment.measures))
-        self._shape = runs, len(experiment.read_at) or 1
-        self._is_long_run = experiment.runs == 1 and experiment.episodes > CHUNK_NUMBERS and not experiment.read_at
-        self._tables: dict[Callable[[Run], Floats], Floats] = {}
-        # Once it has freed a block this large, Linux's malloc keeps the tables' memory for the next chunk.
-        np.empty(4 * CHUNK_NUMBERS)
-
-    def take(self, run: Run, row: int, part: int) -> None:
-        for read in self._reads:
-            found = read(run)
-            if self._is_long_run:  # a copy would take too much memory
-                self._tables[read] = found[None, None]
-                continue
-            if read not in self._tables:
-                self._tables[read] = np.empty((*self._shape, len(found)))
-            self._tables[read][row, part] = found
-
-    def spread(self, measure: Measure, rows: int) -> Spread:
-        table = self._tables[measure.read][:rows].reshape(rows, -1)
-        return Spread.of(measure.view(table) if measure.view else table)

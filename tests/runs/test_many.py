@@ -221,3 +221,11 @@ def test_rows_of_three_actions_compile_to_the_same_bits(tmp_path):
     experiment = experiment_of(str(tmp_path / "ring.csv"), "algo=qlearning", 20, 10)
     assert set(np.diff(experiment.world.first_pair)) == {0, 3}
     assert exactly(run_many(experiment, "numba", 1)) == exactly(run_many(experiment, "python", 1))
+
+
+def test_chunks_of_one_run_do_not_write_over_each_other():
+    experiment = experiment_of("walk", "seed=4", 3, 1600)
+    assert [chunk.runs for chunk in experiment.chunks()] == [1, 1, 1]
+    (tally,) = run_many(experiment, "python", 1).tallies
+    alone = [trained("walk", f"seed={4 + i}", 1600, episodes_kept=1600).curves.lengths for i in range(3)]
+    assert tally.curves["length"].mean == pytest.approx(np.mean(alone, axis=0))
