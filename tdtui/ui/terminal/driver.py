@@ -24,7 +24,7 @@ UNWANTED_REQUESTS = re.compile(r"\x1b\[(\?\d+\$p|\?(1003|1004|1015)h|[<>]\d*u)|\
 MOST_QUEUED = 20
 
 BUSY_SECONDS = 0.08
-BUSY_NOTICE = "\x1b7\x1b[999;1H\x1b[0;7m Busy: your key will follow. \x1b[0m\x1b8"  # on the last row
+BUSY_NOTICE = "\x1b7\x1b[999;1H\x1b[0;7m Busy: your key will follow. \x1b[0m\x1b[K\x1b8"  # in place of the last row
 
 
 class TerminalDriver(LinuxDriver):
