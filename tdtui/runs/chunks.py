@@ -6,8 +6,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from tdtui.runs.experiment import Chunk, Experiment, Tally
+from tdtui.runs.measurements import Measurements
 from tdtui.runs.measures import errors
-from tdtui.runs.readings import Readings
 from tdtui.runs.run import Run, can_compile
 from tdtui.solvers.routes import greedy_return
 lazy from tdtui.runs.compiled_run import CompiledRun
@@ -18,7 +18,7 @@ SWEEPS_SLICE = 100
 
 # A compiled run takes as long to make as a chunk may take to run, so each serves all the chunks of its settings.
 COMPILED_RUNS: WeakKeyDictionary[Experiment, dict[int, Run]] = WeakKeyDictionary()
-READINGS: WeakKeyDictionary[Experiment, Readings] = WeakKeyDictionary()
+MEASUREMENTS: WeakKeyDictionary[Experiment, Measurements] = WeakKeyDictionary()
 
 
 def new_run(experiment: Experiment, which: int, engine: str) -> Run:
@@ -54,7 +54,9 @@ def do_chunk(experiment: Experiment, chunk: Chunk, engine: str, progress: Callab
     settings = run.settings
     steps = SWEEPS_SLICE if settings.method.sweeps else SLICES[engine if can_compile(settings) else "python"]
     has_greedy = settings.method.learns_q and not experiment.world.recording
-    readings = READINGS.get(experiment) or READINGS.setdefault(experiment, Readings(experiment))
+    if experiment not in MEASUREMENTS:
+        MEASUREMENTS[experiment] = Measurements(experiment)
+    measurements = MEASUREMENTS[experiment]
     for index in range(chunk.runs):
         seed = settings.seed + chunk.first + index
         run.start_over(seed)
@@ -63,7 +65,7 @@ def do_chunk(experiment: Experiment, chunk: Chunk, engine: str, progress: Callab
                 progress(index * experiment.episodes + done)
             if run.diverged:
                 break
-            readings.take(run, index - tally.diverged, part)
+            measurements.take(run, index - tally.diverged, part)
         tally.steps += run.step.count
         tally.cut_episodes += run.step.cut_episodes
         if run.diverged:
@@ -75,7 +77,7 @@ def do_chunk(experiment: Experiment, chunk: Chunk, engine: str, progress: Callab
         if chunk.first + index == 0:
             keep_tables(run, tally)
     if sound := tally.runs - tally.diverged:
-        tally.curves = {measure.name: readings.spread(measure, sound) for measure in experiment.measures}
+        tally.curves = {measure.name: measurements.spread(measure, sound) for measure in experiment.measures}
     return tally
 
 

@@ -183,7 +183,8 @@ class Debugger(DiffingApp, inherit_bindings=False):
             has_input = bool(self.inputs)
             with self.state.solver.held() if has_input else nullcontext():
                 delay = await self.take_turn()
-            if has_input or not (self.inputs or self.input_is_coming):
+            is_unanswered = not has_input and (self.inputs or self.input_is_coming)  # it came during this turn
+            if not is_unanswered:
                 self.input_answered.set()
             if self._may_collect():
                 gc.enable()

@@ -1,4 +1,4 @@
-"""What is read from each run of a chunk, until its mean and spread are taken."""
+"""What is measured in each run of a chunk, until its mean and spread are taken."""
 
 from collections.abc import Callable
 
@@ -10,7 +10,7 @@ from tdtui.runs.run import Run
 from tdtui.worlds.world import Floats
 
 
-class Readings:
+class Measurements:
     """For each way of reading a run, a table with a row for each run. A row has a part for each time it is read.
 
     One serves all the chunks of an experiment, since fresh memory costs more than the arithmetic.
