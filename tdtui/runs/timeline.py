@@ -6,7 +6,7 @@ waits for the other, which keeps them level.
 """
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -113,15 +113,17 @@ class Timeline:
 
     # Going forward.
 
-    def advance(self, goal: Goal, seconds: float = float("inf"), hurried: bool = False) -> bool:
-        """Go toward the goal for at most about `seconds`. True once there, or once nothing can move.
+    def advance(
+        self, goal: Goal, seconds: float = float("inf"), hurried: bool = False, gives_way: Callable[[], bool] = bool
+    ) -> bool:
+        """Go toward the goal for about `seconds`, or until it `gives_way`. True once there, or once nothing can move.
 
         If `hurried`, a checkpoint that is slow to make is left for a later call of `keep_checkpoint`.
         """
         self.stopped_by = None
         deadline = (now := time.perf_counter()) + seconds
         while not self.has_reached(goal) and self.due:
-            if now >= deadline:
+            if now >= deadline or gives_way():
                 return False
             began, first = now, self.tick
             self._play(min(goal.tick, first + self._chunk), goal)

@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Future
 from contextlib import nullcontext, suppress
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -25,23 +26,23 @@ from textual.widget import Widget
 from tdtui.ui.actions import ACTIONS, actions_of
 from tdtui.ui.autosave import AUTOSAVE_SECONDS, Autosaver
 from tdtui.ui.commands import quitting
-from tdtui.ui.dialogs.menus import TextField
+from tdtui.ui.dialogs.menus import TextDialog
 from tdtui.ui.main_screen import MainScreen
 from tdtui.ui.pace import FRAME_SECONDS
 from tdtui.ui.state import AppState, Dialog
 from tdtui.ui.terminal.colours import PaletteFilter
-from tdtui.ui.terminal.internals import DiffingApp
+from tdtui.ui.terminal.internals import DiffingApp, Input
 from tdtui.ui.widgets import KeyFooter, ModeWidget
+lazy from tdtui.ui.dialogs.menu_screens import TextField
+lazy from tdtui.ui.dialogs.screen import DialogScreen
 lazy from tdtui.ui.terminal.driver import TerminalDriver
 
-YIELD_SECONDS = 0.001  # the least that the worker sleeps; with none, keys wait behind it
+YIELD_SECONDS = 0.001  # the least that the worker rests; with none, Textual's own tasks wait behind it
 SEEK_TYPEAHEAD = 0.5  # keys this soon after a jump began were meant for where it ends, and wait that long for it
 STOP_KEYS = ("escape", "space", "q")  # but these stop it
 BURST_SECONDS = 0.1  # keys this soon after another were typed before its effect could be seen
 TASK_WAIT = 1.0  # how long those wait for a load or a solve that it began
 QUIET_SECONDS, MOST_UNCOLLECTED = 0.25, 100_000  # objects
-
-Input = events.InputEvent | events.Paste
 
 
 class Debugger(DiffingApp, inherit_bindings=False):
@@ -84,6 +85,8 @@ class Debugger(DiffingApp, inherit_bindings=False):
 
         self.state.signals.wake = wake
         self.state.signals.press = lambda key: self.inputs.appendleft(events.Key(key, None))
+        self.state.signals.input_is_coming = lambda: self.input_is_coming
+        self.state.signals.actions = lambda: actions_of([*self.main_screen.query(ModeWidget), self.main_screen, self])
 
     def on_unmount(self) -> None:
         gc.enable()
@@ -121,16 +124,19 @@ class Debugger(DiffingApp, inherit_bindings=False):
         """Input waits its turn. Textual would pass on a burst before the dialog that its first key opens is there."""
         if not isinstance(event, Input) or event.is_forwarded:
             await super().on_event(event)
-            return
-        self.input_is_coming = False
-        if isinstance(event, events.Key) and event.key == "ctrl+c":
-            self.inputs.clear()
-            quitting.interrupt(self.state)
-            self._wake.set()
         elif not isinstance(event, events.MouseMove):
-            event.time = self._last_input_at = time.monotonic()  # on Windows, Textual uses another clock
-            self.inputs.append(event)
-            self._wake.set()
+            self.queue_inputs([event])
+
+    def queue_inputs(self, inputs: Sequence[Input]) -> None:
+        self.input_is_coming = False
+        for event in inputs:
+            if isinstance(event, events.Key) and event.key == "ctrl+c":
+                self.inputs.clear()
+                quitting.interrupt(self.state)
+            else:
+                event.time = self._last_input_at = time.monotonic()  # on Windows, Textual uses another clock
+                self.inputs.append(event.set_sender(self))
+        self._wake.set()
 
     def on_resize(self, event: events.Resize) -> None:
         self.state.display.size = event.size.width, event.size.height
@@ -154,12 +160,24 @@ class Debugger(DiffingApp, inherit_bindings=False):
     def _next_input(self) -> Input:
         """A burst of characters goes into a text field as one paste, so that it is drawn once."""
         event = self.inputs.popleft()
-        if not (isinstance(self.focused, TextField) and self.focused.selection.is_empty):
+        if not (self._dialog and isinstance(self.focused, TextField) and self.focused.selection.is_empty):
             return event
         text = character_of(event)
         while text and self.inputs and character_of(self.inputs[0]):
             text += character_of(self.inputs.popleft())
         return events.Paste(text) if len(text) > 1 else event
+
+    def _answer_unseen_dialog(self) -> None:
+        """A burst such as `j20⏎` both opens a dialog and answers it, so its screen would never be seen."""
+        dialog = self.state.dialog
+        if dialog is self._dialog or not isinstance(dialog, TextDialog) or dialog.text or self.state.task:
+            return
+        text = "".join(takewhile(bool, map(character_of, self.inputs)))
+        burst = list(islice(self.inputs, len(text) + 1))
+        ends_in_enter = burst and isinstance(burst[-1], events.Key) and burst[-1].key == "enter"
+        if ends_in_enter and dialog.submit(self.state, text.strip()):
+            for event in burst:
+                self.inputs.remove(event)
 
     async def handle_input(self, event: Input) -> None:
         """Pass on one event, and return when it has had its whole effect."""
@@ -190,10 +208,9 @@ class Debugger(DiffingApp, inherit_bindings=False):
                 gc.enable()
             else:
                 delay = min(QUIET_SECONDS, math.inf if delay is None else delay)
-            await asyncio.sleep(YIELD_SECONDS)
-            if delay is None or delay > YIELD_SECONDS:
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._wake.wait(), delay)
+            await asyncio.sleep(0)  # `wait_for` gives no other task a turn if the event is already set
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._wake.wait(), None if delay is None else max(delay, YIELD_SECONDS))
         self.exit()
 
     def _may_collect(self) -> bool:
@@ -206,6 +223,7 @@ class Debugger(DiffingApp, inherit_bindings=False):
         await self._mount_state()
         while self.inputs and not self._typed_ahead(self.inputs[0]) and not state.signals.finished:
             await self.handle_input(self._next_input())
+            self._answer_unseen_dialog()
             await self._mount_state()
             self.hurry()
             answering = True
@@ -226,8 +244,16 @@ class Debugger(DiffingApp, inherit_bindings=False):
                 await self.pop_screen()
             self._dialog = self.state.dialog
             if self._dialog:
-                actions = actions_of([*self.main_screen.query(ModeWidget), self.main_screen, self])
-                await self.push_screen(self._dialog.make_screen(self.state, actions))
+                await self._push_dialog(self._dialog)
+
+    async def _push_dialog(self, dialog: Dialog) -> None:
+        name = dialog.screen_class.__name__
+        if not self.is_screen_installed(name):
+            self.install_screen(dialog.screen_class(self.state), name)
+        screen = self.get_screen(name, DialogScreen)
+        screen.dialog = dialog
+        await self.push_screen(screen)
+        await drained([screen])  # it fills itself on being resumed
 
     async def _draw(self) -> float:
         """Draw a frame if it is time for one. Returns the seconds until it is worth trying again."""

@@ -76,8 +76,9 @@ class Mode:
 class Dialog(Protocol):
     """It takes every key, and holds the run still."""
 
-    def make_screen(self, state: AppState, actions: list[Any]) -> Any:
-        """A `ModalScreen`, which ends by calling `state.ask(None)`. `actions` are those of the screen beneath."""
+    @property
+    def screen_class(self) -> type[Any]:
+        """A `DialogScreen`, which ends by calling `state.ask(None)`."""
 
 
 @dataclass(eq=False)
@@ -286,7 +287,7 @@ class AppState:
             task.refused(error)
 
     def _continue_seek(self, seek: Seek, seconds: float, hurried: bool = False) -> None:
-        if self.timeline.advance(seek.goal, seconds, hurried):
+        if self.timeline.advance(seek.goal, seconds, hurried, self.signals.input_is_coming):
             self._end_seek(seek)
 
     def _end_seek(self, seek: Seek) -> None:
@@ -304,7 +305,8 @@ class AppState:
 
     def _keep_pace(self) -> float:
         timeline, pace, first = self.timeline, self.playback.pace, self.timeline.tick
-        timeline.advance(self._running_goal(int(min(first + pace.due(), ENDLESS))), SLICE_SECONDS)
+        goal = self._running_goal(int(min(first + pace.due(), ENDLESS)))
+        timeline.advance(goal, SLICE_SECONDS, gives_way=self.signals.input_is_coming)
         if timeline.tick != first:
             self.redraw()
         notice = self.notice

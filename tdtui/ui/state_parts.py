@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tdtui.drawing.boards import Viewport
 from tdtui.drawing.palette import Palette
@@ -84,3 +84,5 @@ class Signals:
     finished: bool = False
     wake: Callable[[], object] = lambda: None  # brings the next `work` forward; any thread may call it
     press: Callable[[str], object] = lambda key: None  # for a click that stands for a key
+    input_is_coming: Callable[[], bool] = lambda: False  # so a slice of stepping ends early
+    actions: Callable[[], list[Any]] = list  # the `Action`s of the main screen and its open modes

@@ -20,11 +20,12 @@ from tdtui.drawing.canvas import Line
 from tdtui.drawing.numbers import counted
 from tdtui.drawing.palette import PLAIN
 from tdtui.ui.actions import Action, bindings
-from tdtui.ui.app import Debugger, Input
+from tdtui.ui.app import Debugger
 from tdtui.ui.lessons.player import Player
 from tdtui.ui.pace import FRAME_SECONDS
 from tdtui.ui.pane import Pane, Rect
 from tdtui.ui.state import AppState, Below, Mode
+from tdtui.ui.terminal.internals import Input
 from tdtui.ui.widgets import ModeWidget
 
 OWN_AGENT = "The class can watch your agent, but not look around or branch from it: a seat never loads code."

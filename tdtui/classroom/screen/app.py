@@ -9,7 +9,7 @@ from textual.geometry import Size
 from tdtui.classroom.screen.output import FrameSender
 from tdtui.classroom.screen.student import StudentMode
 from tdtui.drawing.canvas import Canvas
-from tdtui.ui.app import Debugger, Input
+from tdtui.ui.app import Debugger
 from tdtui.ui.state import AppState
 from tdtui.ui.terminal.internals import messages_in
 
@@ -46,7 +46,7 @@ class StudentApp(Debugger):
 
     def _queue_input(self, text: str) -> None:
         for event in messages_in(text):
-            if isinstance(event, Input) and len(self.inputs) < MOST_WAITING_INPUTS:
+            if len(self.inputs) < MOST_WAITING_INPUTS:
                 event.set_sender(self)
                 self.inputs.append(event)
                 self.state.signals.wake()

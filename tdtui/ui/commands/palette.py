@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from textual.screen import ModalScreen
-
 from tdtui.settings.declarations import SETTINGS
 from tdtui.ui.actions import Action
 from tdtui.ui.commands import files, picking, seeking, tuning
@@ -15,14 +13,8 @@ from tdtui.worlds.options import WORLD_OPTIONS
 
 
 def open_palette(state: AppState) -> None:
-    state.ask(CommandPalette())
-
-
-class CommandPalette:
-    def make_screen(self, state: AppState, actions: list[Action]) -> ModalScreen[None]:
-        hint = "an action, method, world, lesson or setting"
-        menu = Menu("Find", action_choices(state, actions) + named_choices(state), hint=hint, searches_about=True)
-        return menu.make_screen(state, actions)
+    choices = action_choices(state, state.signals.actions()) + named_choices(state)
+    state.ask(Menu("Find", choices, hint="an action, method, world, lesson or setting", searches_about=True))
 
 
 def action_choices(state: AppState, actions: list[Action]) -> list[Choice]:

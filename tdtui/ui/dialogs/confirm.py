@@ -8,9 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import OptionList, Static
 
-from tdtui.ui.actions import Action
 from tdtui.ui.dialogs.screen import CANCEL, DialogScreen
-from tdtui.ui.state import AppState
 
 
 @dataclass(eq=False)
@@ -21,24 +19,29 @@ class Confirm:
     no: str
     accept: Callable[[], object]
 
-    def make_screen(self, state: AppState, actions: list[Action]) -> ConfirmScreen:
-        return ConfirmScreen(state, self)
+    @property
+    def screen_class(self) -> type[ConfirmScreen]:
+        return ConfirmScreen
 
 
 class ConfirmScreen(DialogScreen):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("y,Y", "accept", "yes"), Binding("n,N", "close", "no"), CANCEL]
-
-    def __init__(self, state: AppState, confirm: Confirm) -> None:
-        super().__init__(state, confirm.title)
-        self.confirm = confirm
+    dialog: Confirm
 
     def contents(self) -> ComposeResult:
-        yield Static(self.plain(self.confirm.reason))
-        yield OptionList(self.plain(f" no   {self.confirm.no}"), self.plain(f" yes  {self.confirm.yes}"), compact=True)
+        yield Static(id="reason")
+        yield OptionList(compact=True)
+
+    async def fill(self) -> None:
+        confirm, options = self.dialog, self.query_one(OptionList)
+        self.box.border_title = self.plain(confirm.title)
+        self.query_one("#reason", Static).update(self.plain(confirm.reason))
+        options.set_options([self.plain(f" no   {confirm.no}"), self.plain(f" yes  {confirm.yes}")])
+        options.highlighted = 0
 
     def action_accept(self) -> None:
         self.action_close()
-        self.state.attempt(self.confirm.accept)
+        self.state.attempt(self.dialog.accept)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if event.option_index:

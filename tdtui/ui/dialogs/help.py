@@ -33,8 +33,9 @@ PRELOAD_AFTER = 0.1  # seconds: the other pages need Markdown, whose import woul
 class Help:
     page: str = "keys"
 
-    def make_screen(self, state: AppState, actions: list[Action]) -> HelpScreen:
-        return HelpScreen(state, self.page, actions)
+    @property
+    def screen_class(self) -> type[HelpScreen]:
+        return HelpScreen
 
 
 def key_entries(actions: list[Action]) -> list[tuple[str, str]]:
@@ -61,17 +62,26 @@ class HelpScreen(DialogScreen):
         Binding("escape,?,f1", "close", "close", key_display="Esc"),
         *bindings(Action("q", ask_to_quit, label="quit", rank=4, only_looks=True)),
     ]
+    dialog: Help
 
-    def __init__(self, state: AppState, page: str, actions: list[Action]) -> None:
-        super().__init__(state, "Help")
-        self.entries = key_entries([action for action in actions if not action.lock(state)])
-        self.page, self.rows = page, ScrollingRows(id="page")
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.page, self.keys = "keys", Static(id="keys")
+        self.rows = ScrollingRows(self.keys, id="page")
+        self.entries: list[tuple[str, str]] = []
+        self._fitted_for: object = None
 
     def contents(self) -> ComposeResult:
         yield self.rows
 
-    async def on_mount(self) -> None:
-        await self.action_open(self.page)
+    async def fill(self) -> None:
+        self.entries = key_entries([action for action in self.state.signals.actions() if not action.lock(self.state)])
+        await self.action_open(self.dialog.page)
+
+    async def on_screen_suspend(self) -> None:
+        await self._remove_page()
+
+    def on_mount(self) -> None:
         for name in ("scroll_y", "virtual_size"):
             self.watch(self.rows, name, self._say_if_more)
         self.set_timer(PRELOAD_AFTER, lambda: in_thread(partial(import_module, "tdtui.ui.dialogs.manual")))
@@ -81,18 +91,28 @@ class HelpScreen(DialogScreen):
         self.box.border_subtitle = self.plain("↓ more" if more else "")
 
     def fit(self, width: int, height: int) -> None:
-        self.box.styles.width, self.box.styles.height = width, max(0, height - 2)
-        self.box.border_title = self._tabs()
-        for keys in self.query("#keys").results(Static):
-            keys.update(self._keys())
+        """Textual would draw the same text again, so it is given only what has changed."""
+        fitted_for = width, height, self.page, self.entries, self.state.display.palette
+        if fitted_for != self._fitted_for:
+            self._fitted_for = fitted_for
+            self.box.styles.width, self.box.styles.height = width, max(0, height - 2)
+            self.box.border_title = self._tabs()
+            self.keys.display = self.page == "keys"
+            if self.keys.display:
+                self.keys.update(self._keys())
 
     async def action_open(self, page: str, anchor: str = "") -> None:
         self.page = page
-        self.box.border_title = self._tabs()
         self.rows.anchor(False)
-        await self.rows.remove_children()
+        await self._remove_page()
+        self.fit(*self.state.display.size)
         self.rows.scroll_home(animate=False, immediate=True)
-        await self.rows.mount(self._page(anchor))
+        if page != "keys":
+            await self.rows.mount(self._page(anchor))
+
+    async def _remove_page(self) -> None:
+        if pages := [child for child in self.rows.children if child is not self.keys]:
+            await self.rows.remove_children(pages)
 
     async def action_turn(self, by: int) -> None:
         await self.action_open(PAGES[(PAGES.index(self.page) + by) % len(PAGES)])
@@ -115,8 +135,6 @@ class HelpScreen(DialogScreen):
         return Content.from_markup("[b]Help[/] " + "".join(tabs))
 
     def _page(self, anchor: str) -> Widget:
-        if self.page == "keys":
-            return Static(self._keys(), id="keys")
         if self.page == "panels":
             source = "\n\n".join(f"**{panel.title}.** {panel.about}" for panel in PANELS.values())
         else:

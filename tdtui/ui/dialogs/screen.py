@@ -1,8 +1,8 @@
-"""What every dialog's screen has."""
+"""What every dialog's screen has. Each kind is installed once and then reused, since mounting it is slow."""
 
 from typing import ClassVar
 
-from textual import events
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalGroup, VerticalScroll
@@ -13,7 +13,7 @@ from textual.strip import Strip
 
 from tdtui.drawing.ascii import ascii_text
 from tdtui.errors import printable
-from tdtui.ui.state import AppState
+from tdtui.ui.state import AppState, Dialog
 from tdtui.ui.terminal.internals import HeldScreen
 from tdtui.ui.widgets import KeyFooter
 
@@ -27,21 +27,28 @@ class ScrollingRows(VerticalScroll, can_focus=False):
 
 class DialogScreen(ModalScreen[None], HeldScreen, inherit_bindings=False):
     BINDINGS: ClassVar[list[BindingType]] = []
+    dialog: Dialog  # set before each push
 
-    def __init__(self, state: AppState, heading: str) -> None:
+    def __init__(self, state: AppState) -> None:
         super().__init__()
         self.state = state
         self.box = VerticalGroup(id="dialog")
-        self.box.border_title = self.plain(heading)
 
     def compose(self) -> ComposeResult:
-        self.fit(*self.state.display.size)
         with self.box:
             yield from self.contents()
         yield KeyFooter(self.state)
 
     def contents(self) -> ComposeResult:
         yield from ()
+
+    @on(events.ScreenResume)
+    async def _open(self) -> None:
+        await self.fill()
+        self.fit(*self.state.display.size)
+
+    async def fill(self) -> None:
+        """Show `dialog`, leaving nothing of the one before."""
 
     def fit(self, width: int, height: int) -> None:
         """A strip of panel beside it would be too thin to read, so on a narrow terminal it takes the whole width."""

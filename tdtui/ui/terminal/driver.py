@@ -68,8 +68,7 @@ class TerminalDriver(LinuxDriver):
             else:  # under nohup no signal says that the terminal has gone, and the stock driver spins
                 self.loop.call_soon_threadsafe(self.app.exit_on_signal, signal.SIGHUP)
                 break
-            for piece in pieces:
-                self._take(piece)
+            self._take(pieces)
         self.reading = False
 
     def _read(self) -> bytes:
@@ -78,16 +77,20 @@ class TerminalDriver(LinuxDriver):
         except OSError:
             return b""
 
-    def _take(self, piece: str) -> None:
-        if report := CURSOR_REPORT.fullmatch(piece):
-            self.link.hear(int(report[1]))
-            self.loop.call_soon_threadsafe(self.app.link_cleared)
-        else:
-            for message in messages_in(piece):
-                self.app.input_is_coming = True
-                self.app.input_answered.clear()
-                self.input_read.set()
-                self.process_message(message)
+    def _take(self, pieces: list[str]) -> None:
+        """Textual would pass on a burst a key at a time, and the app would begin on it before it had seen the rest."""
+        inputs = []
+        for piece in pieces:
+            if report := CURSOR_REPORT.fullmatch(piece):
+                self.link.hear(int(report[1]))
+                self.loop.call_soon_threadsafe(self.app.link_cleared)
+            else:
+                inputs += messages_in(piece)
+        if inputs:
+            self.app.input_is_coming = True
+            self.app.input_answered.clear()
+            self.loop.call_soon_threadsafe(self.app.queue_inputs, inputs)
+            self.input_read.set()
 
     def _say_when_busy(self) -> None:
         """A step cannot be interrupted, and some take a second. Only another thread can say so meanwhile."""

@@ -24,7 +24,6 @@ from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.driver import Driver
 from textual.geometry import Region
-from textual.message import Message
 from textual.screen import Screen
 from textual.strip import Strip
 from textual.worker import WorkerFailed
@@ -38,13 +37,15 @@ from tdtui.ui.terminal.tokenizer import PASTE_END, PASTE_START
 
 textual.screen.UPDATE_PERIOD = 0.002  # type: ignore[misc]
 
+Input = events.InputEvent | events.Paste
+
 WANTED = (events.Key, events.MouseDown, events.MouseUp, events.MouseScrollUp, events.MouseScrollDown)
 LONGEST_SEQUENCE = 24
 TIDYING_SECONDS = 5
-SWITCH_SECONDS = 0.001  # the longest that a background thread keeps the interpreter from a key
+SWITCH_SECONDS = 0.0005  # the longest that a background thread keeps the interpreter from a key
 
 
-def messages_in(piece: str) -> list[Message]:
+def messages_in(piece: str) -> list[Input]:
     """The key, click or paste that one of the tokenizer's pieces stands for, if any."""
     if piece == "\x1b":
         return [events.Key("escape", None)]
@@ -205,6 +206,9 @@ class DiffingApp(App[None], inherit_bindings=False):
     def link_cleared(self) -> None:
         """The terminal has said that a frame arrived."""
         self.send_frame()
+
+    def queue_inputs(self, inputs: Sequence[Input]) -> None:
+        """All that the driver read at once."""
 
     def before_signal_exit(self) -> None:
         """The last chance to save: the tidying up may block on a terminal that has gone."""
