@@ -45,6 +45,14 @@ def cells_of(text: str, ascii_only: bool) -> Sequence[str]:
     return tuple(cells)
 
 
+def runs_of(chars: list[str], inks: list[Ink]) -> Iterator[Span]:
+    first = 0
+    for ink, cells in groupby(inks):
+        last = first + len(list(cells))
+        yield "".join(chars[first:last]), ink
+        first = last
+
+
 class Canvas:
     def __init__(self, width: int, height: int, palette: Palette) -> None:
         self.left, self.top, self.width, self.height, self.palette = 0, 0, width, height, palette
@@ -88,14 +96,19 @@ class Canvas:
     def write_cells(self, x: int, y: int, line: Line) -> None:
         """The same for text that is known to fit. Most rows have one character a cell, and then go in at once."""
         text = "".join([part for part, _ in line])
-        if cells_of(text, False) != text or x + len(text) > self.width or y >= self.height:
+        if cells_of(text, False) != text:
             self.write(x, y, line)
             return
         inks: list[Ink] = []
         for part, ink in line:
             inks += [ink] * len(part)
-        self._set(x, y, text, PLAIN)
-        self.inks[self.top + y][self.left + x : self.left + x + len(text)] = inks
+        self.put_cells(x, y, text, inks)
+
+    def put_cells(self, x: int, y: int, chars: Sequence[str], inks: list[Ink]) -> None:
+        """Cells as another canvas holds them. Any beyond the edges are left out."""
+        if y < self.height and (count := min(len(chars), self.width - x)) > 0:
+            self._set(x, y, chars[:count], PLAIN)
+            self.inks[self.top + y][self.left + x : self.left + x + count] = inks[:count]
 
     def write_right(self, y: int, text: str | Line, ink: Ink = PLAIN, margin: int = 0) -> int:
         """Write against the right edge. Returns the x where the text begins."""
@@ -142,8 +155,9 @@ class Canvas:
             self.put(x, y, "▀" * width, Ink(top, bottom))
 
     def fill(self, glyph: str = " ", ink: Ink = PLAIN) -> None:
+        row = (ascii_glyph(glyph) if self.palette.ascii_only else glyph) * self.width
         for y in range(self.height):
-            self.put(0, y, glyph * self.width, ink)
+            self._set(0, y, row, ink)
 
     def patch(self, x: int, y: int, width: int, height: int) -> Patch:
         """A copy of some cells, which must be on the canvas and hold no wide character."""
@@ -217,13 +231,7 @@ class Canvas:
 
     def runs(self, y: int, first: int = 0, last: int | None = None) -> Iterator[Span]:
         """Part of a whole canvas's row, as stretches of one ink."""
-        for ink, cells in groupby(self.inks[y][first:last]):
-            count = len(list(cells))
-            yield "".join(self.chars[y][first : first + count]), ink
-            first += count
-
-    def segments(self, y: int) -> list[Segment]:
-        return [Segment(text, style_of(ink)) for text, ink in self.runs(y)]
+        return runs_of(self.chars[y][first:last], self.inks[y][first:last])
 
     def __rich_console__(self, console: object, options: object) -> Iterator[Segment]:
         for y in range(self.height):

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from tdtui.drawing.blocks import draw_disc
 from tdtui.drawing.boards import Board, Cell, StateGrid, state_grids
 from tdtui.drawing.canvas import Canvas
@@ -112,8 +110,9 @@ def paint_agent(board: Board, cell: Cell, grid: Grid, symbol: str, ink: Ink) -> 
 
 def marked_cells(board: Board, grid: Grid, states: Iterable[int]) -> list[Cell]:
     """Of those in view, the ones of these states, and those whose tiles have a label."""
-    labelled = [symbol for symbol, tile in grid.tiles.items() if has_label(tile)]
-    places = {divmod(cell, grid.width) for cell in np.flatnonzero(np.isin(grid.symbols(), labelled)).tolist()}
+    labelled = {symbol for symbol, tile in grid.tiles.items() if has_label(tile)}
+    rows = [row for row in board.rows if not labelled.isdisjoint(grid.rows[row])]
+    places = {(row, column) for row in rows for column in board.columns if grid.rows[row][column] in labelled}
     places |= {board.grid.places[state] for state in states if state in board.grid.places}
     return [
         board.cell_at(row, column) for row, column in sorted(places) if row in board.rows and column in board.columns

@@ -24,12 +24,12 @@ class Ink(NamedTuple):
 
     @property
     def strong(self) -> Ink:
-        return self._replace(bold=True, dim=False)
+        return Ink(self.fore, self.back, bold=True, reverse=self.reverse, underline=self.underline)
 
     @property
     def lit(self) -> Ink:
         """Highlighted in a way that needs no colour."""
-        return self._replace(bold=True, dim=False, reverse=True)
+        return Ink(self.fore, self.back, bold=True, reverse=True, underline=self.underline)
 
 
 PLAIN = Ink()

@@ -54,6 +54,10 @@ class EpisodeHistory:
             if episodes % spacing(episodes, self._snapshot_bits) == 0:
                 self.snapshots.append(Snapshot(episodes, run.values))
 
+    def snapshot_at(self, episodes: int) -> Snapshot:
+        """The latest up to then."""
+        return self.snapshots[bisect_right(self.snapshots, episodes, key=by_episodes) - 1]
+
     def until(self, episodes: int) -> EpisodeHistory:
         return EpisodeHistory(
             self.marks[: bisect_right(self.marks, episodes, key=by_episodes)],

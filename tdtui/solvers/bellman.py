@@ -79,7 +79,8 @@ def first_marked(world: World, marked: Flags) -> Flags:
     """Keep only each state's first marked pair."""
     pairs = np.flatnonzero(marked)
     first = np.zeros_like(marked)
-    first[pairs[np.diff(world.pair_state[pairs], prepend=-1) != 0]] = True
+    states = world.pair_state[pairs]
+    first[pairs[:1]] = first[pairs[1:][states[1:] != states[:-1]]] = True
     return first
 
 

@@ -31,7 +31,7 @@ from tdtui.ui.main_screen import MainScreen
 from tdtui.ui.pace import FRAME_SECONDS
 from tdtui.ui.state import AppState, Dialog
 from tdtui.ui.terminal.colours import PaletteFilter
-from tdtui.ui.terminal.internals import DiffingApp, Input
+from tdtui.ui.terminal.internals import DiffingApp, HeldScreen, Input
 from tdtui.ui.widgets import KeyFooter, ModeWidget
 lazy from tdtui.ui.dialogs.menu_screens import TextField
 lazy from tdtui.ui.dialogs.screen import DialogScreen
@@ -267,27 +267,28 @@ class Debugger(DiffingApp, inherit_bindings=False):
 
         self.state.prepare_frame()
         signals.dirty = signals.urgent = False
-        self.holding |= urgent
+        is_answer, self.holding = urgent or self.holding, True
         await self._mount_state()
         with self.state.solver.held():
             await self.main_screen.redraw(gives_way)
         if gives_way():  # the key's own frame will finish this one
-            self.holding, signals.dirty, self.input_is_coming = True, True, False
+            signals.dirty, self.input_is_coming = True, False
             return 0.0
         if self.screen.is_modal:
             for footer in self.screen.query(KeyFooter):
                 footer.redraw()
         # Where frames are slow to draw there are fewer, so that most of the time is left for learning.
         self._next_frame_at = began + max(FRAME_SECONDS, 3 * (time.monotonic() - began))
-        if self.holding:  # the answer to a key goes out whole, and before any more stepping
-            await self.refreshed()
-            self.release()
+        await self.refreshed()  # so that the frame goes out whole, and before any more stepping
+        self.release(is_answer)
         return 0.0
 
     async def refreshed(self) -> None:
         """Return once Textual has laid out and composed all that has changed."""
         # A dialog gets a second round, for what its widgets change once they know their sizes.
         for screen in [*self.screen_stack, *self.screen_stack[1:]]:
+            if isinstance(screen, HeldScreen) and screen.is_up_to_date:
+                continue
             await drained(screen.walk_children(DOMNode, reverse=True), only_if_busy=True)
             done = asyncio.Event()
             screen.call_after_refresh(done.set)

@@ -6,14 +6,17 @@ from typing import ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.geometry import Region
+from textual.strip import Strip
 
+from tdtui.drawing.palette import PLAIN
 from tdtui.ui.actions import bindings
 from tdtui.ui.commands import looking
 from tdtui.ui.frame import panes_of
 from tdtui.ui.keys import KEYS
 from tdtui.ui.state import AppState, Dialog, Mode
 from tdtui.ui.state_parts import Seek
-from tdtui.ui.terminal.internals import HeldScreen
+from tdtui.ui.terminal.internals import CanvasRow, HeldScreen
 from tdtui.ui.widgets import KeyFooter, ModeWidget, PaneWidget
 
 WHEEL_LINES = 3
@@ -34,6 +37,10 @@ class MainScreen(HeldScreen, inherit_bindings=False):
 
     def compose(self) -> ComposeResult:
         yield self.footer
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Its own lines are blank, with no styles for Textual to go over."""
+        return [CanvasRow([" "] * crop.width, [PLAIN] * crop.width)] * crop.height
 
     async def on_mount(self) -> None:
         self.state.display.size = self.app.size.width, self.app.size.height

@@ -37,12 +37,12 @@ def value_scale(
     now = by_state(world, learns_q, values)
     if solution is None:
         return coarsely_around(np.concatenate([now, world.ending_rewards[:1000]]))
-    doubled = history.until(1 << max(0, episodes.bit_length() - 1)).snapshots[-1]
+    doubled = history.snapshot_at(1 << max(0, episodes.bit_length() - 1))
     settled = answer_scale(world, learns_q, solution, history.snapshots[0], doubled, best_only)
     if world.picture in ("chain", "gambler"):  # these show the answer beside the estimates
         return settled
     # With the values at episodes 1, 2, 4 and so on, it cannot narrow again when an estimate falls back.
-    past = [history.until(1 << power).snapshots[-1] for power in range(min(12, episodes.bit_length()))]
+    past = [history.snapshot_at(1 << power) for power in range(min(12, episodes.bit_length()))]
     seen = np.concatenate([now, *(ends_of(world, learns_q, snapshot) for snapshot in past)])
     so_far = coarsely_around(seen)
     return so_far if seen.any() and 2 * (so_far.high - so_far.low) < settled.high - settled.low else settled

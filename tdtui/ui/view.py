@@ -146,7 +146,8 @@ class View:
 
     @cached_property
     def episode_history(self) -> EpisodeHistory:
-        return self.timeline.history.episode_histories[self.learner].until(self.run.step.episodes)
+        whole, episodes = self.timeline.history.episode_histories[self.learner], self.run.step.episodes
+        return whole.until(episodes) if episodes < whole.marks[-1].episodes else whole
 
     @cached_property
     def lit(self) -> dict[int, Ink]:

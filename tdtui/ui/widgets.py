@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from textual import events
+from textual import events, getters
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
@@ -13,12 +13,15 @@ from tdtui.ui.edges import draw_footer
 from tdtui.ui.pane import Pane, Rect
 from tdtui.ui.state import AppState, Mode
 from tdtui.ui.state_parts import Hint
-from tdtui.ui.terminal.internals import UncachedStrip, cropped
+from tdtui.ui.terminal.internals import CanvasRow, DiffingApp, cropped
 from tdtui.ui.terminal.painting import row_differs
+
+BLANK = Strip([])
 
 
 class CanvasWidget(Widget):
     ALLOW_SELECT = False
+    app = getters.app(DiffingApp)
 
     def __init__(self, state: AppState, id: str | None = None) -> None:
         super().__init__(id=id)
@@ -26,18 +29,18 @@ class CanvasWidget(Widget):
         self.canvas = Canvas(0, 0, state.display.palette)
         self._strips: list[Strip] = []
 
-    def paint(self, width: int, height: int, draw: Callable[[Canvas], object]) -> None:
-        """Draw afresh, and refresh only the rows that changed."""
+    def paint(self, rect: Rect, draw: Callable[[Canvas], object]) -> None:
+        """Draw afresh, and repaint only the rows that changed."""
+        left, top, width, height = rect
         old, new = self.canvas, Canvas(width, height, self.state.display.palette)
         draw(new)
         changed = [y for y in range(height) if y >= old.height or row_differs(old, new, y)]
         self.canvas = new
         old.click_areas.clear()  # they refer back to it, which would leave it for the garbage collector
-        self._strips = (self._strips + [Strip([])] * height)[:height]
+        self._strips = (self._strips + [BLANK] * height)[:height]
         for y in changed:
-            self._strips[y] = UncachedStrip(new.segments(y), width)
-        if changed:
-            self.refresh(*(Region(0, y, width, 1) for y in changed))
+            self._strips[y] = CanvasRow(new.chars[y], new.inks[y])
+        self.app.repaint(Region(left, top + y, width, 1) for y in changed)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """The rows carry all their own styles, so Textual's pass over them for borders and tints is left out."""
@@ -61,7 +64,7 @@ class PaneWidget(CanvasWidget):
                 self.styles.offset, self.styles.width, self.styles.height = (rect.x, rect.y), rect.width, rect.height
         if pane:
             self.set_class(pane.on_top, "-on-top")
-            self.paint(pane.rect.width, pane.rect.height, pane.draw)
+            self.paint(pane.rect, pane.draw)
 
 
 class ModeWidget(Widget, can_focus=True):
@@ -75,12 +78,17 @@ class ModeWidget(Widget, can_focus=True):
 class KeyFooter(CanvasWidget):
     """The active bindings that matter most just now. Textual's Footer cannot choose which to leave out for room."""
 
+    _drawn_for: object = None
+
     def redraw(self) -> None:
-        modes, hints = self._modes(), self.hints()
+        display, modes, hints = self.state.display, self._modes(), self.hints()
         heading = [span for mode in reversed(modes) for span in mode.heading(self.state)]
-        self.paint(self.state.display.size[0], 1, lambda canvas: draw_footer(canvas, self.state, heading, hints))
+        if (drawn_for := (heading, hints, display.size, display.palette)) != self._drawn_for:
+            self._drawn_for = drawn_for
+            last_row = Rect(0, display.size[1] - 1, display.size[0], 1)
+            self.paint(last_row, lambda canvas: draw_footer(canvas, self.state, heading, hints))
         if not self.screen.is_modal:
-            self.state.display.hints = hints
+            display.hints = hints
 
     def _modes(self) -> list[Mode]:
         return [] if self.screen.is_modal else self.state.modes

@@ -30,7 +30,7 @@ CRASHING = """
 import sys
 from tdtui.cli.main import main
 from tdtui.runs.timeline import Timeline
-Timeline.advance = lambda *arguments: 1 / 0
+Timeline.advance = lambda *arguments, **more: 1 / 0
 sys.exit(main(sys.argv[1:]))
 """
 

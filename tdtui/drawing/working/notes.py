@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from tdtui.drawing.canvas import Line
@@ -78,6 +79,7 @@ def line_of(parts: list[Part], palette: Palette, phase: Phase | None = None) -> 
     return [(text, ink.lit if role in LIT_IN[phase] else ink) for text, role, ink in inked]
 
 
+@lru_cache(maxsize=256)
 def ink_of(palette: Palette, role: Role) -> Ink:
     """A term has the same colour in the equation, in the numbers and on the cell that it comes from."""
     inks = {

@@ -62,7 +62,8 @@ def episode_lines(view: View, measure: Measure, width: int) -> list[Sparkline]:
 
 def recent_scale(recent: Curve) -> Scale:
     """A fall off the cliff goes to the bottom, and leaves the eight heights to tell −13 from −17."""
-    typical = 2 * abs(float(np.percentile(recent.values, 75)))
+    places = np.arange(len(recent.values))
+    typical = 2 * abs(float(np.interp(0.75 * places[-1], places, np.sort(recent.values))))  # quicker than `percentile`
     shown = np.maximum(recent.values, -typical) if recent.values.max() < 0 else recent.values
     return Scale.around(shown)
 

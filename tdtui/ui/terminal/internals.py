@@ -3,6 +3,8 @@
 - `App._display` and `_compositor`: Textual resends every refreshed row, several times the bytes that are needed.
 - `Screen._compositor_refresh`: a dialog that is opening would be composed four times, and only the last is sent.
 - `Screen._compositor`: Textual passes the screen beneath a dialog through Rich again, which takes four times as long.
+- `_dirty_regions`, `_layout_required` and the like: a refresh goes through three queues, a tenth of a key's time.
+- `Strip._segments`: turning a panel's cells into segments and back took as long again.
 - `App._handle_exception`: a crash is reported in a line by the command, not as a screenful of locals.
 - `screen.UPDATE_PERIOD`: the app paces its own frames, and a key's answer would wait for the next 60th of a second.
 - `_xterm_parser`: it is given one whole sequence at a time (see `tokenizer.py`).
@@ -17,6 +19,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import textual.screen
 from rich.console import Console, RenderableType
+from rich.segment import Segment
 from rich.style import Style
 from textual import events
 from textual._compositor import ChopsUpdate, CompositorUpdate, LayoutUpdate
@@ -28,8 +31,8 @@ from textual.screen import Screen
 from textual.strip import Strip
 from textual.worker import WorkerFailed
 
-from tdtui.drawing.canvas import Canvas
-from tdtui.drawing.palette import Palette
+from tdtui.drawing.canvas import Canvas, runs_of
+from tdtui.drawing.palette import Ink, Palette, style_of
 from tdtui.ui.terminal.colours import ink_of
 from tdtui.ui.terminal.link import Link
 from tdtui.ui.terminal.painting import CLEAR, difference
@@ -63,7 +66,10 @@ def strips_in(update: LayoutUpdate | ChopsUpdate) -> Iterator[tuple[int, int, St
     """Each with its x and y."""
     if isinstance(update, LayoutUpdate):
         for y, strips in enumerate(update.strips):
-            yield 0, y, Strip.join(strips)
+            x = 0
+            for piece in strips:
+                yield x, y, piece
+                x += piece.cell_length
         return
     for y, first, last in update.spans:
         for (x, strip), end in zip(update.chops[y].items(), update.chop_ends[y], strict=False):
@@ -71,10 +77,24 @@ def strips_in(update: LayoutUpdate | ChopsUpdate) -> Iterator[tuple[int, int, St
                 yield max(x, first), y, strip.crop(max(0, first - x), min(end, last) - x)
 
 
-class UncachedStrip(Strip):
-    """A plain Strip ends up in its own caches, so old frames pile up for the garbage collector, which took 100 ms."""
+class CanvasRow(Strip):
+    """Its cells go into the frame as they are. Segments are made only when Textual asks, as it does to cut the row.
 
-    __slots__ = ()
+    A plain Strip also ends up in its own caches, so old frames pile up for the garbage collector, which took 100 ms.
+    """
+
+    __slots__ = ("chars", "inks")
+
+    def __init__(self, chars: list[str], inks: list[Ink]) -> None:
+        super().__init__([], len(chars))
+        del self._segments
+        self.chars, self.inks = chars, inks
+
+    def __getattr__(self, name: str) -> list[Segment]:
+        if name != "_segments":
+            raise AttributeError(name)
+        self._segments = [Segment(text, style_of(ink)) for text, ink in runs_of(self.chars, self.inks)]
+        return self._segments
 
     def divide(self, cuts: Iterable[int]) -> Sequence[Strip]:
         cuts = list(cuts)
@@ -108,6 +128,12 @@ class HeldScreen(Screen[None], inherit_bindings=False):
 
     def on_screen_resume(self, event: events.ScreenResume) -> None:
         event.refresh_styles = False  # they never change with the screen, and applying them again is slow
+
+    @property
+    def is_up_to_date(self) -> bool:
+        """Whether Textual has nothing left to lay out or to refresh here."""
+        is_due = self._layout_required or self._scroll_required or self._repaint_required or self._dirty_widgets
+        return not (is_due or any(node.message_queue_size for node in self.walk_children(with_self=True)))
 
     def lines_beneath(self, crop: Region) -> list[Strip]:
         """Of the main screen."""
@@ -151,9 +177,16 @@ class DiffingApp(App[None], inherit_bindings=False):
         if (self.frame.width, self.frame.height) != screen.outer_size:
             self.frame, self._sent = Canvas(*screen.outer_size, self.frame.palette), None
         for x, y, strip in strips_in(renderable):
-            self.frame.write_cells(x, y, [(segment.text, ink_of(segment.style)) for segment in strip])
+            if isinstance(strip, CanvasRow):
+                self.frame.put_cells(x, y, strip.chars, strip.inks)
+            else:
+                self.frame.write_cells(x, y, [(segment.text, ink_of(segment.style)) for segment in strip])
         self._unsent = True
         self.send_frame()
+
+    def repaint(self, regions: Iterable[Region]) -> None:
+        """Have these parts of the screen composed again at the next `release`."""
+        self.screen._compositor._dirty_regions.update(regions)
 
     def frame_delay(self, urgent: bool) -> float:
         """Seconds until the link has room. The answer to a key, which is `urgent`, waits less."""
@@ -164,9 +197,10 @@ class DiffingApp(App[None], inherit_bindings=False):
         self._urgent = True
         self.send_frame()
 
-    def release(self) -> None:
+    def release(self, urgent: bool) -> None:
         """Stop holding, and send the whole of what has changed."""
-        self.holding, self._urgent = False, True
+        self.holding = False
+        self._urgent |= urgent
         self.screen._compositor_refresh()
         self.send_frame()
 
