@@ -28,9 +28,10 @@ class CountedRng:
     def __init__(self, seed: int, drawn: int = 0) -> None:
         self._fetched = drawn
         self._block: Iterator[float] = iter(())
-        self.random = chain.from_iterable(self._blocks(generator(seed, drawn))).__next__
+        self.random = chain.from_iterable(self._blocks(seed)).__next__
 
-    def _blocks(self, source: np.random.Generator) -> Iterator[Iterator[float]]:
+    def _blocks(self, seed: int) -> Iterator[Iterator[float]]:
+        source = generator(seed, self._fetched)
         while True:
             self._block = iter(source.random(BLOCK).tolist())
             self._fetched += BLOCK

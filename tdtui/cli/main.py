@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from tdtui import __version__
+from tdtui import __version__, start_up
 from tdtui.cli.output import discard, for_stream
 from tdtui.errors import Failure, printable
 from tdtui.garbage_collection import without_garbage_collection
@@ -23,13 +23,14 @@ COMMANDS = {
     "serve": "serve",
     "list": "listing",
 }
+SCREENS = ("live", "reopen")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     replace_closed_streams()
     try:
         try:
-            return run_command(list(sys.argv[1:] if arguments is None else arguments))
+            return run_command(sys.argv[1:], owns_process=True) if arguments is None else run_command(list(arguments))
         finally:
             flush_stdout()
     except Failure as error:
@@ -48,13 +49,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
 
 
-def run_command(words: list[str]) -> int:
+def run_command(words: list[str], owns_process: bool = False) -> int:
     if "--version" in words:
         print(f"tdtui {__version__}")
         return 0
     # The tables are small, so a pool of linear-algebra threads would cost start-up time and gain nothing.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     module = COMMANDS[words.pop(0)] if words and words[0] in COMMANDS else "live"
+    if owns_process and module in SCREENS:
+        start_up.begin()
     with without_garbage_collection(freeze=True):
         command = import_module(f"tdtui.cli.{module}")
     code: int | None = command.main(words)

@@ -29,6 +29,10 @@ def built_in() -> dict[str, str]:
     return {name: tomllib.loads(read_text(path))["about"] for name, path in _built_in_files().items()}
 
 
+def is_built_in(name: str) -> bool:
+    return name in _built_in_files()
+
+
 def load_world(spec: str, files: bool = True, table: Table = (), **options: object) -> World:
     """`options` are the flags that shape a world. A recording also gains the states and actions that `table` names.
 

@@ -19,7 +19,7 @@ from tdtui.solvers.routes import greedy_routes
 from tdtui.ui.dialogs.menus import Prompt
 from tdtui.ui.hyperparameters import has_setting, why_idle
 from tdtui.ui.state import AppState
-from tdtui.worlds.catalog import built_in
+from tdtui.worlds.catalog import is_built_in
 from tdtui.worlds.options import MOVE_REWARD_STOPS, SLIP_STOPS, WORLD_OPTIONS
 from tdtui.worlds.shaping import reshaped
 from tdtui.worlds.world import World
@@ -147,7 +147,7 @@ def introduce(state: AppState, *news: str, with_rules: bool = True) -> None:
     """Say why a method will do badly here, if it will, and how a world that a user has supplied was read."""
     world = state.world
     caveats = dict.fromkeys(run.settings.caveat(world) for run in state.timeline.runs)
-    rules = rules_in_force(world, state.run.settings) if with_rules and world.name not in built_in() else []
+    rules = rules_in_force(world, state.run.settings) if with_rules and not is_built_in(world.name) else []
     sentences = [*news, *filter(None, caveats)]
     if rules:
         sentences.append(f"Rules: {'; '.join(rules)}.")

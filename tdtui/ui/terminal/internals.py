@@ -31,6 +31,7 @@ from textual.screen import Screen
 from textual.strip import Strip
 from textual.worker import WorkerFailed
 
+from tdtui import start_up
 from tdtui.drawing.canvas import Canvas, runs_of
 from tdtui.drawing.palette import Ink, Palette, style_of
 from tdtui.ui.terminal.colours import ink_of
@@ -164,6 +165,7 @@ class DiffingApp(App[None], inherit_bindings=False):
             gc.freeze()  # or collecting all that start-up made would now and then delay a key
             gc.set_threshold(20_000, 5, 5)  # or copying a large table's rows would set off several collections
             sys.setswitchinterval(SWITCH_SECONDS)
+            start_up.end()
 
     def on_unmount(self) -> None:
         if not self.is_headless:  # a program that called `tdtui.show` goes on
