@@ -7,31 +7,31 @@ import os
 import sys
 import time
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import nullcontext, suppress
-from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any, ClassVar
 
 from textual import constants, events
 from textual.binding import Binding, BindingType
-from textual.dom import DOMNode
 from textual.driver import Driver
 from textual.errors import NoWidget
 from textual.filter import LineFilter
 from textual.screen import Screen
-from textual.widget import Widget
 
 from tdtui.ui.actions import ACTIONS, actions_of
 from tdtui.ui.autosave import AUTOSAVE_SECONDS, Autosaver
+from tdtui.ui.bursts import answer_unseen_dialog, take_as_paste
 from tdtui.ui.commands import quitting
-from tdtui.ui.dialogs.menus import TextDialog
+from tdtui.ui.dialogs.help import Help
+from tdtui.ui.dialogs.menus import Choice, Menu
 from tdtui.ui.main_screen import MainScreen
 from tdtui.ui.pace import FRAME_SECONDS
 from tdtui.ui.state import AppState, Dialog
 from tdtui.ui.terminal.colours import PaletteFilter
-from tdtui.ui.terminal.internals import DiffingApp, HeldScreen, Input
+from tdtui.ui.terminal.internals import DiffingApp, Input
+from tdtui.ui.waiting import drained, refreshed
 from tdtui.ui.widgets import KeyFooter, ModeWidget
 lazy from tdtui.ui.dialogs.menu_screens import TextField
 lazy from tdtui.ui.dialogs.screen import DialogScreen
@@ -64,6 +64,7 @@ class Debugger(DiffingApp, inherit_bindings=False):
         self.state, self.autosaver = state, autosaver
         self.inputs: deque[Input] = deque()
         self._dialog: Dialog | None = None  # the one whose screen is up
+        self._unprepared: list[Dialog] = []
         self._awaited: set[Future[Any]] = set()
         self._wake, self._next_frame_at = asyncio.Event(), 0.0
         self._last_input_at = 0.0
@@ -96,6 +97,8 @@ class Debugger(DiffingApp, inherit_bindings=False):
         self.start_working()
 
     def start_working(self) -> None:
+        if self.link:  # a terminal of its own, so not one of a class's hundreds of screens
+            self._unprepared = [Help(), Menu("", [Choice("", "", bool)])]
         self.run_worker(self._work(), name="learning")
         if self.autosaver:
             self.set_interval(AUTOSAVE_SECONDS, self.autosaver.keep)
@@ -158,32 +161,14 @@ class Debugger(DiffingApp, inherit_bindings=False):
         return bool(action and action.only_looks) and key.time > since + BURST_SECONDS
 
     def _next_input(self) -> Input:
-        """A burst of characters goes into a text field as one paste, so that it is drawn once."""
-        event = self.inputs.popleft()
-        if not (self._dialog and isinstance(self.focused, TextField) and self.focused.selection.is_empty):
-            return event
-        text = character_of(event)
-        while text and self.inputs and character_of(self.inputs[0]):
-            text += character_of(self.inputs.popleft())
-        return events.Paste(text) if len(text) > 1 else event
-
-    def _answer_unseen_dialog(self) -> None:
-        """A burst such as `j20⏎` both opens a dialog and answers it, so its screen would never be seen."""
-        dialog = self.state.dialog
-        if dialog is self._dialog or not isinstance(dialog, TextDialog) or dialog.text or self.state.task:
-            return
-        text = "".join(takewhile(bool, map(character_of, self.inputs)))
-        burst = list(islice(self.inputs, len(text) + 1))
-        ends_in_enter = burst and isinstance(burst[-1], events.Key) and burst[-1].key == "enter"
-        if ends_in_enter and dialog.submit(self.state, text.strip()):
-            for event in burst:
-                self.inputs.remove(event)
+        is_typing = self._dialog and isinstance(self.focused, TextField) and self.focused.selection.is_empty
+        return take_as_paste(self.inputs) if is_typing else self.inputs.popleft()
 
     async def handle_input(self, event: Input) -> None:
         """Pass on one event, and return when it has had its whole effect."""
         target = self.focused or self.screen
         if isinstance(event, events.MouseEvent):
-            await self.refreshed()  # so that widgets are where they will be seen
+            await refreshed(self.screen_stack)  # so that widgets are where they will be seen
             with suppress(NoWidget):
                 target, _ = self.get_widget_at(event.x, event.y)
         nodes = target.ancestors_with_self
@@ -204,6 +189,9 @@ class Debugger(DiffingApp, inherit_bindings=False):
             is_unanswered = not has_input and (self.inputs or self.input_is_coming)  # it came during this turn
             if not is_unanswered:
                 self.input_answered.set()
+            if self._unprepared and self._is_quiet() and not (self.state.dialog or self.state.signals.dirty):
+                await self._prepare_dialog()
+                continue
             if self._may_collect():
                 gc.enable()
             else:
@@ -213,9 +201,12 @@ class Debugger(DiffingApp, inherit_bindings=False):
                 await asyncio.wait_for(self._wake.wait(), None if delay is None else max(delay, YIELD_SECONDS))
         self.exit()
 
+    def _is_quiet(self) -> bool:
+        return time.monotonic() > self._last_input_at + QUIET_SECONDS and not (self.inputs or self.input_is_coming)
+
     def _may_collect(self) -> bool:
         """Collecting garbage can take longer than a key may, so it waits for a gap in the typing."""
-        return time.monotonic() > self._last_input_at + QUIET_SECONDS or gc.get_count()[0] > MOST_UNCOLLECTED
+        return self._is_quiet() or gc.get_count()[0] > MOST_UNCOLLECTED
 
     async def take_turn(self) -> float | None:
         """Returns the seconds until the next turn is due; None if only input or a thread can bring one."""
@@ -223,7 +214,8 @@ class Debugger(DiffingApp, inherit_bindings=False):
         await self._mount_state()
         while self.inputs and not self._typed_ahead(self.inputs[0]) and not state.signals.finished:
             await self.handle_input(self._next_input())
-            self._answer_unseen_dialog()
+            if state.dialog is not self._dialog:
+                answer_unseen_dialog(state, self.inputs)
             await self._mount_state()
             self.hurry()
             answering = True
@@ -255,6 +247,17 @@ class Debugger(DiffingApp, inherit_bindings=False):
         await self.push_screen(screen)
         await drained([screen])  # it fills itself on being resumed
 
+    async def _prepare_dialog(self) -> None:
+        """Open and close one unseen, since each kind's first opening takes three times as long. A key cuts it short."""
+        self.holding = True
+        await self._push_dialog(self._unprepared.pop(0))
+        if self._is_quiet():
+            await refreshed(self.screen_stack)
+        if self._is_quiet():
+            self.compose_unseen()
+        await self.pop_screen()
+        self.state.redraw(urgent=True)
+
     async def _draw(self) -> float:
         """Draw a frame if it is time for one. Returns the seconds until it is worth trying again."""
         signals = self.state.signals
@@ -279,20 +282,9 @@ class Debugger(DiffingApp, inherit_bindings=False):
                 footer.redraw()
         # Where frames are slow to draw there are fewer, so that most of the time is left for learning.
         self._next_frame_at = began + max(FRAME_SECONDS, 3 * (time.monotonic() - began))
-        await self.refreshed()  # so that the frame goes out whole, and before any more stepping
+        await refreshed(self.screen_stack)  # so that the frame goes out whole, and before any more stepping
         self.release(is_answer)
         return 0.0
-
-    async def refreshed(self) -> None:
-        """Return once Textual has laid out and composed all that has changed."""
-        # A dialog gets a second round, for what its widgets change once they know their sizes.
-        for screen in [*self.screen_stack, *self.screen_stack[1:]]:
-            if isinstance(screen, HeldScreen) and screen.is_up_to_date:
-                continue
-            await drained(screen.walk_children(DOMNode, reverse=True), only_if_busy=True)
-            done = asyncio.Event()
-            screen.call_after_refresh(done.set)
-            await done.wait()
 
     def _start_workers(self) -> None:
         """A worker waits on each thread that loads, saves or solves."""
@@ -308,24 +300,3 @@ class Debugger(DiffingApp, inherit_bindings=False):
         with suppress(Exception):  # the state reports it
             await asyncio.wrap_future(future)
         self._wake.set()
-
-
-def character_of(event: Input) -> str:
-    """Empty unless it is a key that types one."""
-    if isinstance(event, events.Key) and event.is_printable:
-        return event.character or ""
-    return ""
-
-
-def finish(future: asyncio.Future[None]) -> None:
-    """Textual inspects each callback's signature, which for the built-in `set_result` is slow and never cached."""
-    future.set_result(None)
-
-
-async def drained(nodes: Iterable[DOMNode], only_if_busy: bool = False) -> None:
-    """Wait for each in turn to deal with its messages, or to be removed."""
-    for node in nodes:
-        done = asyncio.get_running_loop().create_future()
-        if (node.message_queue_size or not only_if_busy) and node.call_later(finish, done):
-            ends = [done, node.task] if isinstance(node, Widget) else [done]
-            await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)

@@ -190,6 +190,10 @@ class DiffingApp(App[None], inherit_bindings=False):
         """Have these parts of the screen composed again at the next `release`."""
         self.screen._compositor._dirty_regions.update(regions)
 
+    def compose_unseen(self) -> None:
+        """So that the screen's widgets have their lines ready."""
+        self.screen._compositor.render_strips()
+
     def frame_delay(self, urgent: bool) -> float:
         """Seconds until the link has room. The answer to a key, which is `urgent`, waits less."""
         return self.link.wait(urgent) if self.link else 0.0
