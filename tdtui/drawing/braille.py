@@ -7,12 +7,13 @@ from tdtui.worlds.world import Flags, Floats, Ints
 
 ACROSS, DOWN = 2, 4
 BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], dtype=np.uint8)  # Unicode's number for each dot of a cell
+ROW_BITS: list[int] = BITS.sum(axis=1).tolist()
 BRAILLE = [chr(0x2800 + pattern) for pattern in range(256)]
 
 
 def ascii_stroke(pattern: int) -> str:
     """The character that sits at about the height of a cell's dots."""
-    rows = [row for row in range(DOWN) if pattern & int(BITS[row].sum())] or [0]
+    rows = [row for row in range(DOWN) if pattern & ROW_BITS[row]] or [0]
     return "|" if len(rows) == DOWN else ":" if rows[-1] - rows[0] > 1 else "''---._"[rows[0] + rows[-1]]
 
 

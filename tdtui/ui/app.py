@@ -64,10 +64,9 @@ class Debugger(DiffingApp, inherit_bindings=False):
         self.state, self.autosaver = state, autosaver
         self.inputs: deque[Input] = deque()
         self._dialog: Dialog | None = None  # the one whose screen is up
-        self._unprepared: list[Dialog] = []
         self._awaited: set[Future[Any]] = set()
         self._wake, self._next_frame_at = asyncio.Event(), 0.0
-        self._last_input_at = 0.0
+        self._busy_at = 0.0  # with input, or with preparing a dialog
         self._palette_filter = PaletteFilter(state.display)
 
     def get_default_screen(self) -> Screen[None]:
@@ -93,12 +92,10 @@ class Debugger(DiffingApp, inherit_bindings=False):
         gc.enable()
 
     def on_ready(self) -> None:
-        self.state.redraw(urgent=True)
+        self.state.redraw()
         self.start_working()
 
     def start_working(self) -> None:
-        if self.link:  # a terminal of its own, so not one of a class's hundreds of screens
-            self._unprepared = [Help(), Menu("", [Choice("", "", bool)])]
         self.run_worker(self._work(), name="learning")
         if self.autosaver:
             self.set_interval(AUTOSAVE_SECONDS, self.autosaver.keep)
@@ -137,13 +134,14 @@ class Debugger(DiffingApp, inherit_bindings=False):
                 self.inputs.clear()
                 quitting.interrupt(self.state)
             else:
-                event.time = self._last_input_at = time.monotonic()  # on Windows, Textual uses another clock
+                event.time = self._busy_at = time.monotonic()  # on Windows, Textual uses another clock
                 self.inputs.append(event.set_sender(self))
         self._wake.set()
 
     def on_resize(self, event: events.Resize) -> None:
-        self.state.display.size = event.size.width, event.size.height
-        self.state.redraw(urgent=True)
+        size = event.size.width, event.size.height
+        self.state.redraw(urgent=size != self.state.display.size)
+        self.state.display.size = size
         self._wake.set()
 
     def _typed_ahead(self, event: Input) -> bool:
@@ -180,7 +178,11 @@ class Debugger(DiffingApp, inherit_bindings=False):
     # Taking turns.
 
     async def _work(self) -> None:
+        # Only on a terminal of its own, so not on each of a class's hundreds of screens.
+        unprepared: list[Dialog] = [Help(), Menu("", [Choice("", "", bool)])] if self.link else []
         while not self.state.signals.finished:
+            if unprepared and self._is_quiet() and not self.state.dialog:
+                await self._prepare(unprepared.pop(0))
             self._wake.clear()
             gc.disable()
             has_input = bool(self.inputs)
@@ -189,9 +191,6 @@ class Debugger(DiffingApp, inherit_bindings=False):
             is_unanswered = not has_input and (self.inputs or self.input_is_coming)  # it came during this turn
             if not is_unanswered:
                 self.input_answered.set()
-            if self._unprepared and self._is_quiet() and not (self.state.dialog or self.state.signals.dirty):
-                await self._prepare_dialog()
-                continue
             if self._may_collect():
                 gc.enable()
             else:
@@ -202,7 +201,7 @@ class Debugger(DiffingApp, inherit_bindings=False):
         self.exit()
 
     def _is_quiet(self) -> bool:
-        return time.monotonic() > self._last_input_at + QUIET_SECONDS and not (self.inputs or self.input_is_coming)
+        return time.monotonic() > self._busy_at + QUIET_SECONDS and not (self.inputs or self.input_is_coming)
 
     def _may_collect(self) -> bool:
         """Collecting garbage can take longer than a key may, so it waits for a gap in the typing."""
@@ -213,6 +212,7 @@ class Debugger(DiffingApp, inherit_bindings=False):
         state, began, answering = self.state, time.monotonic(), False
         await self._mount_state()
         while self.inputs and not self._typed_ahead(self.inputs[0]) and not state.signals.finished:
+            state.prepare_frame()  # the key may hold the run still, as a dialog's does
             await self.handle_input(self._next_input())
             if state.dialog is not self._dialog:
                 answer_unseen_dialog(state, self.inputs)
@@ -247,16 +247,18 @@ class Debugger(DiffingApp, inherit_bindings=False):
         await self.push_screen(screen)
         await drained([screen])  # it fills itself on being resumed
 
-    async def _prepare_dialog(self) -> None:
+    async def _prepare(self, dialog: Dialog) -> None:
         """Open and close one unseen, since each kind's first opening takes three times as long. A key cuts it short."""
         self.holding = True
-        await self._push_dialog(self._unprepared.pop(0))
+        await self._push_dialog(dialog)
         if self._is_quiet():
             await refreshed(self.screen_stack)
         if self._is_quiet():
             self.compose_unseen()
         await self.pop_screen()
-        self.state.redraw(urgent=True)
+        self.state.redraw()
+        self._busy_at = time.monotonic()
+        await asyncio.sleep(YIELD_SECONDS)  # for a key that came meanwhile
 
     async def _draw(self) -> float:
         """Draw a frame if it is time for one. Returns the seconds until it is worth trying again."""
@@ -268,6 +270,8 @@ class Debugger(DiffingApp, inherit_bindings=False):
         def gives_way() -> bool:
             return self.input_is_coming and not urgent
 
+        if gives_way():
+            return 0.0
         self.state.prepare_frame()
         signals.dirty = signals.urgent = False
         is_answer, self.holding = urgent or self.holding, True
@@ -275,7 +279,7 @@ class Debugger(DiffingApp, inherit_bindings=False):
         with self.state.solver.held():
             await self.main_screen.redraw(gives_way)
         if gives_way():  # the key's own frame will finish this one
-            signals.dirty, self.input_is_coming = True, False
+            signals.dirty = True
             return 0.0
         if self.screen.is_modal:
             for footer in self.screen.query(KeyFooter):

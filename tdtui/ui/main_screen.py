@@ -58,18 +58,19 @@ class MainScreen(HeldScreen, inherit_bindings=False):
             self.set_focus(widgets[0] if widgets else None, scroll_visible=False)
 
     async def redraw(self, gives_way: Callable[[], bool] = lambda: False) -> None:
-        """Panels that have not moved can be left for the next frame.
+        """Panels are left for the next frame if a key has just opened a dialog over them.
 
-        They are if a key has just begun a long move or opened a dialog, and as soon as this frame `gives_way`.
+        So are those that have not moved, if a key has just begun a long move, and as soon as this frame `gives_way`.
         """
         begun = self.state.playback.seek if self.state.moving else self.state.dialog
         just_begun, self._begun = begun is not None and begun is not self._begun, begun
+        is_behind = just_begun and begun is self.state.dialog
         panes = {pane.name: pane for pane in panes_of(self.state)}
         new = {name: PaneWidget(self.state, name) for name in panes if name not in self._pane_widgets}
         self._pane_widgets |= new
         for name, widget in self._pane_widgets.items():
             pane = panes.get(name)
-            can_wait = pane and pane.rect == widget.rect and name not in EDGE_PANES
+            can_wait = name not in (*EDGE_PANES, *new) and (is_behind or (pane and pane.rect == widget.rect))
             if can_wait and (just_begun or gives_way()):
                 self.state.redraw()
             else:

@@ -157,7 +157,8 @@ def test_a_frame_gives_way_to_a_key_and_is_sent_only_when_it_is_whole(monkeypatc
     before = text_of(state)
     state.timeline.advance(Goal(tick=50))
     state.redraw()
-    app._next_frame_at, app.input_is_coming = 0.0, True
+    app._next_frame_at = 0.0
+    monkeypatch.setattr("tdtui.ui.panels.gridworld.draw_map", lambda *arguments: setattr(app, "input_is_coming", True))
     monkeypatch.setattr("tdtui.ui.panels.update.notes_of", None)  # so drawing that panel would fail
     driven(state).turn()
     assert app.frame.text() == before and state.signals.dirty

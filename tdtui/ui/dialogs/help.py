@@ -11,6 +11,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
+from textual.style import Style
 from textual.widget import Widget
 from textual.widgets import Static
 
@@ -128,11 +129,13 @@ class HelpScreen(DialogScreen):
         first, last, room = 0, PAGES.index(self.page), self.state.display.size[0] - 16
         while first < last and len("  ".join(PAGES[first : last + 1])) > room:
             first += 1
-        inks = {self.page: "bold reverse ansi_bright_blue"}
-        tabs = (
-            f"[@click=screen.open('{page}')][{inks.get(page, 'ansi_white')}] {page} [/][/]" for page in PAGES[first:]
-        )
-        return Content.from_markup("[b]Help[/] " + "".join(tabs))
+        tabs = [
+            Content(f" {page} ")
+            .stylize(Style.from_meta({"@click": f"screen.open('{page}')"}))
+            .stylize("bold reverse ansi_bright_blue" if page == self.page else "ansi_white")
+            for page in PAGES[first:]
+        ]
+        return Content.assemble(("Help", "bold"), " ", *tabs)
 
     def _page(self, anchor: str) -> Widget:
         if self.page == "panels":

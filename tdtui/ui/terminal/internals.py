@@ -16,6 +16,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, pairwise
 
 import textual.screen
 from rich.console import Console, RenderableType
@@ -79,7 +80,7 @@ def strips_in(update: LayoutUpdate | ChopsUpdate) -> Iterator[tuple[int, int, St
 
 
 class CanvasRow(Strip):
-    """Its cells go into the frame as they are. Segments are made only when Textual asks, as it does to cut the row.
+    """Its cells go into the frame as they are. Segments are made only when Textual asks, as for a snapshot.
 
     A plain Strip also ends up in its own caches, so old frames pile up for the garbage collector, which took 100 ms.
     """
@@ -97,9 +98,23 @@ class CanvasRow(Strip):
         self._segments = [Segment(text, style_of(ink)) for text, ink in runs_of(self.chars, self.inks)]
         return self._segments
 
+    @classmethod
+    def join(cls, strips: Iterable[Strip | None]) -> Strip:
+        strips = list(strips)
+        rows = [strip for strip in strips if isinstance(strip, CanvasRow)]
+        if len(rows) < len(strips):
+            return Strip.join(strips)
+        return cls([*chain(*(row.chars for row in rows))], [*chain(*(row.inks for row in rows))])
+
+    def crop(self, start: int, end: int | None = None) -> Strip:
+        if (start, end) == (0, self.cell_length):
+            return self
+        if "" in self.chars:  # the cut may go through a wide character
+            return super().crop(start, end)
+        return CanvasRow(self.chars[start:end], self.inks[start:end])
+
     def divide(self, cuts: Iterable[int]) -> Sequence[Strip]:
-        cuts = list(cuts)
-        return [self] if cuts == [self.cell_length] else super().divide(cuts)
+        return [self.crop(start, end) for start, end in pairwise([0, *cuts]) if end <= self.cell_length]
 
     def crop_extend(self, start: int, end: int, style: Style | None) -> Strip:
         return self if (start, end) == (0, self.cell_length) else super().crop_extend(start, end, style)
@@ -138,7 +153,9 @@ class HeldScreen(Screen[None], inherit_bindings=False):
 
     def lines_beneath(self, crop: Region) -> list[Strip]:
         """Of the main screen."""
-        return cropped(self.app.screen_stack[0]._compositor.render_strips(), crop)
+        compositor = self.app.screen_stack[0]._compositor
+        rows = compositor._render_chops(compositor.size.region, lambda y: True)
+        return cropped([CanvasRow.join(row.values()) for row in rows], crop)
 
 
 class DiffingApp(App[None], inherit_bindings=False):
@@ -165,6 +182,7 @@ class DiffingApp(App[None], inherit_bindings=False):
             gc.freeze()  # or collecting all that start-up made would now and then delay a key
             gc.set_threshold(20_000, 5, 5)  # or copying a large table's rows would set off several collections
             sys.setswitchinterval(SWITCH_SECONDS)
+            messages_in(" ")  # or the first key would wait for its parser to be imported
             start_up.end()
 
     def on_unmount(self) -> None:
@@ -192,7 +210,7 @@ class DiffingApp(App[None], inherit_bindings=False):
 
     def compose_unseen(self) -> None:
         """So that the screen's widgets have their lines ready."""
-        self.screen._compositor.render_strips()
+        self.screen._compositor.render_full_update()
 
     def frame_delay(self, urgent: bool) -> float:
         """Seconds until the link has room. The answer to a key, which is `urgent`, waits less."""
