@@ -1,12 +1,13 @@
 """The bytes in both directions: cutting input into keys, and turning one frame into the next."""
 
 import random
+from itertools import product
 
 import pyte
 import pytest
 
 from tdtui.drawing.canvas import Canvas
-from tdtui.drawing.palette import PLAIN, Palette
+from tdtui.drawing.palette import PLAIN, Ink, Palette
 from tdtui.ui.terminal.depth import depth_for
 from tdtui.ui.terminal.link import Link
 from tdtui.ui.terminal.painting import difference
@@ -64,6 +65,28 @@ def test_differences_rebuild_each_frame_wide_characters_included(seed):
             )
         stream.feed(difference(shown, frame))
         assert [[emulator.buffer[y][x].data for x in range(20)] for y in range(3)] == frame.chars
+        shown = frame
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_differences_leave_each_cell_looking_as_its_ink_says(seed):
+    rng, palette = random.Random(seed), Palette()
+    emulator, shown = pyte.Screen(20, 3), Canvas(20, 3, palette)
+    stream, colours = pyte.Stream(emulator), [None, "red", "blue"]
+    for _ in range(60):
+        frame = Canvas(20, 3, palette)
+        frame.paste(0, 0, shown.patch(0, 0, 20, 3))
+        for _ in range(6):
+            bold, reverse, underline = (rng.random() < 0.3 for _ in range(3))
+            ink = Ink(rng.choice(colours), rng.choice(colours), bold, False, reverse, underline)
+            frame.put(rng.randrange(20), rng.randrange(3), rng.choice(["a", " ", "    ", "a b", "→→"]), ink)
+        stream.feed(difference(shown, frame))
+        for y, x in product(range(3), range(20)):
+            cell, ink = emulator.buffer[y][x], frame.inks[y][x]
+            assert (cell.data, cell.bg) == (frame.chars[y][x], ink.back or "default")
+            assert (cell.reverse, cell.underscore) == (ink.reverse, ink.underline)
+            if cell.data != " " or ink.reverse or ink.underline:
+                assert (cell.fg, cell.bold) == (ink.fore or "default", ink.bold)
         shown = frame
 
 

@@ -1,7 +1,9 @@
 """The bytes that turn one frame into the next."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
+from itertools import groupby
 from operator import ne, or_
 
 from rich.color import Color
@@ -10,21 +12,45 @@ from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.palette import PLAIN, Ink
 
 CLEAR = "\x1b[0m\x1b[2J"
-CHANGED_CELLS = re.compile(rb"\x01+(?:\x00{1,3}\x01+)*")  # three unchanged ones are cheaper to resend than to jump over
+CHANGED_CELLS = re.compile(rb"\x01+")
 FLAGS = {"bold": "1", "dim": "2", "underline": "4", "reverse": "7"}
+FLAGS_OFF = {"bold": "22", "dim": "22", "underline": "24", "reverse": "27"}
+
+
+def colour_codes(old: Ink, new: Ink) -> list[str]:
+    codes: list[str] = []
+    for was, colour, foreground in ((old.fore, new.fore, True), (old.back, new.back, False)):
+        if was != colour:
+            codes += Color.parse(colour or "default").get_ansi_codes(foreground)
+    return codes
 
 
 @cache
 def switch(old: Ink, new: Ink) -> str:
+    """The shorter of two ways: resetting first, or changing only what differs."""
     if old == new:
         return ""
-    codes = []
-    if new == PLAIN or old[2:] != new[2:]:
-        codes, old = ["0", *(code for name, code in FLAGS.items() if getattr(new, name))], PLAIN
-    for was, colour, foreground in ((old.fore, new.fore, True), (old.back, new.back, False)):
-        if was != colour:
-            codes += Color.parse(colour or "default").get_ansi_codes(foreground)
-    return f"\x1b[{';'.join(codes)}m"
+    wanted = [name for name in FLAGS if getattr(new, name)]
+    ways = [["0", *(FLAGS[name] for name in wanted), *colour_codes(PLAIN, new)]]
+    off = dict.fromkeys(code for name, code in FLAGS_OFF.items() if getattr(old, name) and name not in wanted)
+    if not off or old.back or new.back:  # a terminal with no colours may know no way to turn one flag off
+        on = [FLAGS[name] for name in wanted if not getattr(old, name) or FLAGS_OFF[name] in off]
+        ways.append([*off, *on, *colour_codes(old, new)])
+    codes = min((";".join(way) for way in ways), key=len)
+    return "\x1b[m" if codes == "0" else f"\x1b[{codes}m"
+
+
+@cache
+def on_spaces(ink: Ink) -> Ink:
+    """As much of it as shows on a space."""
+    return ink if ink.reverse or ink.underline else Ink(back=ink.back)
+
+
+@cache
+def pen_for_spaces(pen: Ink, ink: Ink) -> Ink:
+    """The least change that makes them look right."""
+    pens = ink, on_spaces(ink), pen._replace(back=ink.back)
+    return min((one for one in pens if on_spaces(one) == on_spaces(ink)), key=lambda one: len(switch(pen, one)))
 
 
 def row_differs(old: Canvas, new: Canvas, y: int) -> bool:
@@ -46,23 +72,40 @@ def changed_spans(old: Canvas, new: Canvas, y: int) -> list[list[int]]:
     return spans
 
 
-def shows_on_spaces(ink: Ink) -> bool:
-    return bool(ink.back or ink.reverse or ink.underline)
+def changed_runs(old: Canvas, new: Canvas, y: int) -> Iterator[tuple[int, int, str, Ink]]:
+    """Each with its first column, and the one after its last. Spaces that look as they did are left out."""
+    for first, end in changed_spans(old, new, y):
+        for ink, cells in groupby(new.inks[y][first:end]):
+            last = first + len(list(cells))
+            text = "".join(new.chars[y][first:last])
+            is_blank = not text.strip(" ") and old.chars[y][first:last] == new.chars[y][first:last]
+            if not (is_blank and {*map(on_spaces, old.inks[y][first:last])} == {on_spaces(ink)}):
+                yield first, last, text, ink
+            first = last
+
+
+def cross(new: Canvas, y: int, first: int, last: int, pen: Ink) -> str:
+    """Get past cells that have not changed. A few can be cheaper to write again than to jump over."""
+    jump = f"\x1b[{last - first}C"
+    if last - first < len(jump) and all(ink == pen for ink in new.inks[y][first:last]):
+        return min("".join(new.chars[y][first:last]), jump, key=lambda text: len(text.encode()))
+    return jump
 
 
 def difference(old: Canvas, new: Canvas, top: int = 0) -> str:
     """For canvases that begin at row `top` of the terminal."""
     pieces, pen = [], PLAIN
     for y in range(new.height):
-        if row_differs(old, new, y):
+        if not row_differs(old, new, y):
+            continue
+        at, has_wide = None, "" in new.chars[y]
+        for first, last, text, ink in changed_runs(old, new, y):
             # Terminals disagree on the width of some wide characters, so in their rows each span is placed afresh.
-            at, has_wide = None, "" in new.chars[y]
-            for first, last in changed_spans(old, new, y):
-                pieces.append(f"\x1b[{top + y + 1};{first + 1}H" if at is None or has_wide else f"\x1b[{first - at}C")
-                at = last
-                for text, ink in new.runs(y, first, last):
-                    if text.strip(" ") or shows_on_spaces(ink) or shows_on_spaces(pen):
-                        pieces.append(switch(pen, ink))
-                        pen = ink
-                    pieces.append(text)
+            if at is None or (has_wide and first != at):
+                pieces.append(f"\x1b[{top + y + 1};{first + 1}H")
+            elif first != at:
+                pieces.append(cross(new, y, at, first, pen))
+            next_pen = ink if text.strip(" ") else pen_for_spaces(pen, ink)
+            pieces += switch(pen, next_pen), text
+            at, pen = last, next_pen
     return "".join(pieces) + switch(pen, PLAIN)
