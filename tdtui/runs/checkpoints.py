@@ -2,13 +2,13 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import attrgetter
 
 from tdtui.runs.live import RunState
 
-BUDGET = 48_000_000  # bytes
+BUDGET = 32_000_000  # bytes
 NEARBY = 3  # this many on either side of the present are spared, so that stepping back stays quick
 
 by_tick = attrgetter("tick")
@@ -25,12 +25,18 @@ class Checkpoint:
 
     @property
     def explains(self) -> bool:
-        """Whether the working of its latest step can be replayed from it. That of an older format's cannot."""
+        """Whether the working of its latest step can be replayed from it. Otherwise it is from the one before."""
         return all(run.origin or not run.step.count for run in self.runs)
 
     @cached_property
     def size(self) -> int:
         return sum(run.size for run in self.runs)
+
+    def without_origin(self) -> Checkpoint:
+        """It is half the size. Two learners keep theirs, since one that is waiting takes no step to renew it."""
+        if len(self.runs) > 1 or not self.runs[0].origin:
+            return self
+        return Checkpoint(self.tick, (replace(self.runs[0], origin=None),))
 
 
 class Checkpoints:
@@ -39,10 +45,12 @@ class Checkpoints:
         self._size = sum(checkpoint.size for checkpoint in kept)
 
     def add(self, checkpoint: Checkpoint) -> None:
-        """Keep it, in place of any other of the same tick."""
-        place = slice(*(find(self.kept, checkpoint.tick, key=by_tick) for find in (bisect_left, bisect_right)))
-        self._size += checkpoint.size - sum(old.size for old in self.kept[place])
-        self.kept[place] = [checkpoint]
+        """Keep it, in place of any other of the same tick. The one before it gives up its origin."""
+        at, end = (find(self.kept, checkpoint.tick, key=by_tick) for find in (bisect_left, bisect_right))
+        first = max(0, at - 1)
+        new = [*(earlier.without_origin() for earlier in self.kept[first:at]), checkpoint]
+        self._size += sum(one.size for one in new) - sum(old.size for old in self.kept[first:end])
+        self.kept[first:end] = new
         if self._size > BUDGET:
             self.thin(BUDGET * 3 // 4, checkpoint.tick)
 

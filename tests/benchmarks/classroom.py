@@ -1,5 +1,6 @@
-"""A class of 200 on loopback: `python -m tests.benchmarks.classroom [STUDENTS] [--all]`.
+"""A class of 200 on loopback: `python -m tests.benchmarks.classroom [STUDENTS] [--all] [--alike]`.
 
+`--alike` gives everyone the same 80×24 terminal, and so one shared screen.
 `--all` ends by sending everyone off on their own at once, which takes gigabytes.
 
 The clients share the machine with the class. One in five is a browser's websocket, and the rest are SSH sessions.
@@ -168,7 +169,9 @@ def megabytes(served):
 async def join_all(served, session, count):
     terminals, browsers, joining = cycle(TERMINALS), cycle(BROWSERS), []
     for number in range(count):
-        if number % 5 == 4:
+        if "--alike" in sys.argv:
+            joining.append(served.join(f"student{number}", *TERMINALS[0], kind=BySsh))
+        elif number % 5 == 4:
             joining.append(ByBrowser().join(session, served, f"student{number}", next(browsers)))
         else:
             joining.append(served.join(f"student{number}", *next(terminals), kind=BySsh))

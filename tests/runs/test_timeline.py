@@ -163,6 +163,19 @@ def test_a_long_history_is_thinned_and_still_exact(monkeypatch):
 
 
 @pytest.mark.parametrize("learners", LEARNERS, ids=str)
+def test_a_jump_onto_an_old_checkpoint_has_its_working(learners):
+    line, straight = begin("4x3", learners), begin("4x3", learners)
+    for tick in range(3, 90, 3):
+        line.advance(Goal(tick=tick))
+        line.keep_checkpoint()
+    for tick in [checkpoint.tick for checkpoint in line.history.checkpoints.kept[1:]]:
+        line.advance(line.head_for_tick(tick))
+        straight.advance(Goal(tick=tick))
+        for run, other in zip(line.runs, straight.runs, strict=True):
+            assert run.can_explain and run.latest.before == other.latest.before
+
+
+@pytest.mark.parametrize("learners", LEARNERS, ids=str)
 def test_a_step_worked_out_as_it_is_taken_is_the_one_that_a_replay_finds(learners):
     explained, replayed = begin("4x3", learners), begin("4x3", learners)
     for tick in (1, 2, 30, 29, 31):
