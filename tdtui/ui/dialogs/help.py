@@ -78,6 +78,7 @@ class HelpScreen(DialogScreen):
     async def fill(self) -> None:
         self.entries = key_entries([action for action in self.state.signals.actions() if not action.lock(self.state)])
         await self.action_open(self.dialog.page)
+        self.set_timer(PRELOAD_AFTER, partial(self._preload, self.dialog))
 
     async def on_screen_suspend(self) -> None:
         await self._remove_page()
@@ -85,7 +86,11 @@ class HelpScreen(DialogScreen):
     def on_mount(self) -> None:
         for name in ("scroll_y", "virtual_size"):
             self.watch(self.rows, name, self._say_if_more)
-        self.set_timer(PRELOAD_AFTER, lambda: in_thread(partial(import_module, "tdtui.ui.dialogs.manual")))
+
+    def _preload(self, dialog: Help) -> None:
+        """Only for a reader who has stayed, since the import slows every key while it lasts."""
+        if self.state.dialog is dialog:
+            in_thread(partial(import_module, "tdtui.ui.dialogs.manual"))
 
     def _say_if_more(self) -> None:
         more = self.rows.scroll_y + self.state.display.size[1] - 4 < self.rows.virtual_size.height
