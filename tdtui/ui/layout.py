@@ -26,7 +26,16 @@ type Slots = dict[Kind, Slot]
 
 
 def arrange(state: AppState, body: Rect) -> list[Plan]:
-    """A plan for each learner. Tab brings in a panel that there was no room for."""
+    """A plan for each learner. It is remembered with all that decides it, which seldom changes between frames."""
+    selection, learners = state.selection, [run.settings for run in state.timeline.runs]
+    key = state.world, learners, body, selection.learner, selection.focus, selection.zoomed, selection.inspecting
+    if key != state.display.arranged[0]:
+        state.display.arranged = key, arrange_afresh(state, body)
+    return state.display.arranged[1]
+
+
+def arrange_afresh(state: AppState, body: Rect) -> list[Plan]:
+    """Tab brings in a panel that there was no room for."""
     selection = state.selection
     if selection.zoomed and selection.focus:
         return zoomed(state, selection.focus, body)

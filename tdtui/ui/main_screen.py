@@ -75,7 +75,8 @@ class MainScreen(HeldScreen, inherit_bindings=False):
                 self.state.redraw()
             else:
                 widget.show(pane)
-        self.footer.redraw()
+        if not self.state.dialog:  # which has its own
+            self.footer.redraw()
         if new:
             await self.mount_all(new.values())
 

@@ -65,6 +65,7 @@ class Display:
     viewport: Viewport = field(default_factory=Viewport)
     most_scroll: int = 0  # lines that the zoomed panel, or the lesson's page, can scroll
     hints: list[Hint] = field(default_factory=list)  # the main screen's
+    arranged: tuple[object, list[Any]] = (None, [])  # what decided the layout, and its plans
 
 
 @dataclass(frozen=True)

@@ -195,3 +195,9 @@ def test_old_frames_leave_no_rows_for_the_garbage_collector():
     finally:
         gc.set_debug(0)
         gc.garbage.clear()
+
+
+def test_a_slice_of_stepping_ends_when_a_key_comes():
+    timeline = state_with().timeline
+    assert not timeline.advance(Goal(tick=100_000), gives_way=lambda: timeline.tick > 0)
+    assert timeline.tick == 1
