@@ -129,4 +129,4 @@ class Results:
     @property
     def runs_done(self) -> int:
         """How many runs each of the settings has finished."""
-        return min(tally.runs for tally in self.tallies)
+        return min((tally.runs for tally in self.tallies), default=0)

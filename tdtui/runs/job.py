@@ -6,18 +6,19 @@ happens on a cancel and on the caller's death alike.
 
 import os
 import pickle
-import subprocess
 import sys
 import threading
 import time
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
+lazy import subprocess
 
 from tdtui.errors import Failure
+from tdtui.garbage_collection import without_garbage_collection
 from tdtui.runs.children import command_for, import_path
-from tdtui.runs.experiment import Experiment, Results
-from tdtui.runs.many import run_many
+lazy from tdtui.runs.experiment import Experiment, Results
+lazy from tdtui.runs.many import run_many
 lazy from tdtui.runs.workers import exit_after
 
 BETWEEN_REPORTS = 0.08  # seconds
@@ -80,7 +81,8 @@ class Job:
 
 
 def serve() -> None:
-    experiment, engine, processes = pickle.load(sys.stdin.buffer)
+    with without_garbage_collection(freeze=True):  # this is what imports the package
+        experiment, engine, processes = pickle.load(sys.stdin.buffer)
     exit_after(lambda: os.read(0, 1))
     if hasattr(os, "nice"):
         os.nice(5)  # the caller's keys come first

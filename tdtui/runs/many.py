@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 
+import numpy.random  # noqa: F401 (or the trial would time this import, and each worker repeat it)
+
 from tdtui.errors import BadInput, Failure
 from tdtui.garbage_collection import without_garbage_collection
 from tdtui.runs.chunks import do_chunk, in_slices, new_run

@@ -21,7 +21,7 @@ SEEDS = (100, 1000, 10_000)
 EPISODES = (10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)
 NEXT_MEASURE = {RETURN: LENGTH, LENGTH: ERROR, ERROR: RETURN}
 USUAL_SWEEP = "alpha=0.1:1:0.1"
-POLL_SECONDS = 0.03
+POLL_SECONDS = 0.01
 
 
 def many_seeds(state: AppState) -> None:
@@ -121,7 +121,7 @@ class ManySeeds(Mode):
         if self.job:
             self.results = self.job.poll()
         if self.results is not shown:
-            state.redraw()
+            state.redraw(urgent=self.results.runs_done > 0 and not shown.runs_done)  # the first band
         return None if self.results.finished else POLL_SECONDS
 
     @property
