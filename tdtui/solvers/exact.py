@@ -14,7 +14,7 @@ from tdtui.worlds.policies import read_policy
 from tdtui.worlds.world import Flags, Floats, World, reachable_from
 
 TIE = 1e-11  # exact values closer than this, relative to their size, differ only by rounding
-WARM_UP_SWEEPS = 400
+WARM_UP_SWEEPS, SWEEPS_A_CHECK = 400, 8  # checking whether they have settled costs half a sweep
 
 
 class NoFiniteValue(Failure):
@@ -96,11 +96,11 @@ def _best_that_ends(world: World, gamma: float, epsilon: float) -> Solution:
     """Cheap sweeps of value iteration find a good policy, and policy iteration makes it exact."""
     uniform = bellman.random_policy(world)
     q = np.zeros(len(uniform))
-    for _ in range(WARM_UP_SWEEPS):
+    for sweep in range(1, min(WARM_UP_SWEEPS, len(world.states)) + 1):  # by then a reward has reached every state
         wait_if_paused()
         values = (1 - epsilon) * bellman.state_maxima(world, q) + epsilon * bellman.state_sums(world, uniform * q)
         q, before = bellman.action_values(world, values * world.reachable, gamma), q
-        if np.allclose(q, before, rtol=1e-6, atol=0):
+        if sweep % SWEEPS_A_CHECK == 0 and np.allclose(q, before, rtol=1e-6, atol=0):
             break
     chosen = bellman.first_marked(world, bellman.greedy_pairs(world, q))
     if gamma == 1:

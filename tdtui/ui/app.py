@@ -248,7 +248,7 @@ class Debugger(DiffingApp, inherit_bindings=False):
         await drained([screen])  # it fills itself on being resumed
 
     async def _prepare(self, dialog: Dialog) -> None:
-        """Open and close one unseen, since each kind's first opening takes three times as long. A key cuts it short."""
+        """Open and close one unseen, since each kind is much slower to open the first time. A key cuts it short."""
         self.holding = True
         await self._push_dialog(dialog)
         if self._is_quiet():

@@ -4,7 +4,7 @@
 - `Screen._compositor_refresh`: a dialog that is opening would be composed four times, and only the last is sent.
 - `Screen._compositor`: Textual passes the screen beneath a dialog through Rich again, which takes four times as long.
 - `_dirty_regions`, `_layout_required` and the like: a refresh goes through three queues, a tenth of a key's time.
-- `Strip._segments`: turning a panel's cells into segments and back took as long again.
+- `Strip._segments`: turning a panel's cells into segments and back took nearly as long.
 - `App._handle_exception`: a crash is reported in a line by the command, not as a screenful of locals.
 - `screen.UPDATE_PERIOD`: the app paces its own frames, and a key's answer would wait for the next 60th of a second.
 - `_xterm_parser`: it is given one whole sequence at a time (see `tokenizer.py`).

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from itertools import groupby
 from operator import ne, or_
 
@@ -25,7 +25,7 @@ def colour_codes(old: Ink, new: Ink) -> list[str]:
     return codes
 
 
-@cache
+@lru_cache(maxsize=16_384)
 def switch(old: Ink, new: Ink) -> str:
     """The shorter of two ways: resetting first, or changing only what differs."""
     if old == new:
@@ -40,13 +40,13 @@ def switch(old: Ink, new: Ink) -> str:
     return "\x1b[m" if codes == "0" else f"\x1b[{codes}m"
 
 
-@cache
+@lru_cache(maxsize=4096)
 def on_spaces(ink: Ink) -> Ink:
     """As much of it as shows on a space."""
     return ink if ink.reverse or ink.underline else Ink(back=ink.back)
 
 
-@cache
+@lru_cache(maxsize=16_384)
 def pen_for_spaces(pen: Ink, ink: Ink) -> Ink:
     """The least change that makes them look right."""
     pens = ink, on_spaces(ink), pen._replace(back=ink.back)
