@@ -17,7 +17,6 @@ from tdtui.figures.training import (
     charted_episodes,
     curve_view,
     first_picture,
-    is_certain,
     last_episodes,
     range_after_the_start,
 )
@@ -26,6 +25,7 @@ from tdtui.runs.run import fixed_policy
 from tdtui.runs.sweep import Sweep
 from tdtui.settings.rules import rules_in_force
 from tdtui.solvers import bellman
+from tdtui.solvers.truth import is_certain
 
 WORTH_CHARTING = 20  # recorded episodes
 

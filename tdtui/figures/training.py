@@ -57,11 +57,6 @@ def best_return(world: World, settings: Settings) -> float | None:
     return None
 
 
-def is_certain(world: World) -> bool:
-    """Whether nothing in the world is left to chance: one start, one outcome for each action, and no noise."""
-    return world.deterministic and np.count_nonzero(world.start) == 1 and not world.outcomes.noise.any()
-
-
 def range_after_the_start(curve: Floats, heights: list[float]) -> tuple[float, float] | None:
     """A range in which the first few dreadful episodes do not flatten all the others. None if they would not."""
     later = np.append(curve[len(curve) // 10 :], heights)

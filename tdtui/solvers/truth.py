@@ -27,6 +27,11 @@ def graded_entries(world: World, learns_q: bool) -> Flags:
     return world.reachable[world.pair_state] if learns_q else world.reachable
 
 
+def is_certain(world: World) -> bool:
+    """Whether nothing in the world is left to chance: one start, one outcome for each action, and no noise."""
+    return world.deterministic and np.count_nonzero(world.start) == 1 and not world.outcomes.noise.any()
+
+
 def greedy_policy(world: World, q: Floats) -> Flags:
     return bellman.first_marked(world, bellman.greedy_pairs(world, q))
 

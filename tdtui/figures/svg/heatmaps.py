@@ -14,8 +14,8 @@ from tdtui.figures.svg import shapes
 from tdtui.figures.svg.boards import Board
 from tdtui.figures.svg.shapes import ACCENT, GREY, Box, centred_text, filled, minus, size_to_fit, stroke, text
 from tdtui.figures.svg.values import UNTRIED, Scale, Values, ink_on
-from tdtui.figures.training import is_certain
 from tdtui.solvers import bellman, truth
+from tdtui.solvers.truth import is_certain
 from tdtui.worlds.world import NONE
 
 LARGEST_CELL = 130

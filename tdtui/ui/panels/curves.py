@@ -12,7 +12,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from tdtui.drawing.numbers import round_up, short
-from tdtui.figures.training import is_certain
 from tdtui.runs.episode_history import Mark, Snapshot, by_episodes
 from tdtui.runs.timeline import Change, Edit
 from tdtui.settings.declarations import SETTINGS
@@ -168,7 +167,7 @@ def describe(edits: tuple[Edit, ...]) -> str:
 def shortest_episode(view: View) -> int | None:
     """In a world with one prize and no chance, the best return is that prize discounted over the shortest way."""
     prize, best, gamma = only_prize(view.world), best_return(view), view.settings.gamma
-    if not (prize and best and 0 < gamma < 1 and is_certain(view.world)):
+    if not (prize and best and 0 < gamma < 1 and truth.is_certain(view.world)):
         return None
     return 1 + round(math.log(best / prize, gamma))
 

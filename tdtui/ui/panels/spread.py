@@ -13,10 +13,10 @@ from tdtui.drawing.numbers import round_up, short
 from tdtui.drawing.palette import PLAIN
 from tdtui.drawing.scale import Scale
 from tdtui.drawing.series import Chart, Series
-from tdtui.figures.training import is_certain
 from tdtui.runs.experiment import Results, Tally
 from tdtui.runs.measures import MovingAverage
 from tdtui.runs.sweep import Sweep
+from tdtui.solvers.truth import is_certain
 from tdtui.ui.box import Box, paragraphs
 from tdtui.ui.panels import curves
 from tdtui.ui.view import View
