@@ -118,7 +118,7 @@ class Timeline:
     ) -> bool:
         """Go toward the goal for about `seconds`, or until it `gives_way`. True once there, or once nothing can move.
 
-        If `hurried`, a checkpoint that is slow to make is left for a later call of `keep_checkpoint`.
+        If `hurried` or giving way, a checkpoint that is slow to make is left for a later call of `keep_checkpoint`.
         """
         self.stopped_by = None
         deadline = (now := time.perf_counter()) + seconds
@@ -135,7 +135,7 @@ class Timeline:
             # One just before a step that will be looked at makes stepping back from there quick.
             is_near = goal.explained and self._chunk < goal.tick - self.tick <= 2 * self._chunk
             is_due = self.needs_checkpoint or (is_near and self._unsaved > 2 * CHUNK_SECONDS)
-            if is_due and not (hurried and self._checkpoint_seconds > CHUNK_SECONDS):
+            if is_due and not ((hurried or gives_way()) and self._checkpoint_seconds > CHUNK_SECONDS):
                 self.keep_checkpoint()
         return True
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby
+from itertools import chain, groupby
 from operator import ne, or_
 
 from rich.color import Color
@@ -15,6 +15,9 @@ CLEAR = "\x1b[0m\x1b[2J"
 CHANGED_CELLS = re.compile(rb"\x01+")
 FLAGS = {"bold": "1", "dim": "2", "underline": "4", "reverse": "7"}
 FLAGS_OFF = {"bold": "22", "dim": "22", "underline": "24", "reverse": "27"}
+LONGEST_BY_INK = 2500  # characters; on a slow link, a larger frame would be seen arriving in a jumble
+
+type Run = tuple[int, int, int, str, Ink]  # its row, its first column, the column after its last, its text and ink
 
 
 def colour_codes(old: Ink, new: Ink) -> list[str]:
@@ -72,40 +75,49 @@ def changed_spans(old: Canvas, new: Canvas, y: int) -> list[list[int]]:
     return spans
 
 
-def changed_runs(old: Canvas, new: Canvas, y: int) -> Iterator[tuple[int, int, str, Ink]]:
-    """Each with its first column, and the one after its last. Spaces that look as they did are left out."""
+def changed_runs(old: Canvas, new: Canvas, y: int) -> Iterator[Run]:
+    """Spaces that look as they did are left out."""
     for first, end in changed_spans(old, new, y):
         for ink, cells in groupby(new.inks[y][first:end]):
             last = first + len(list(cells))
             text = "".join(new.chars[y][first:last])
             is_blank = not text.strip(" ") and old.chars[y][first:last] == new.chars[y][first:last]
             if not (is_blank and {*map(on_spaces, old.inks[y][first:last])} == {on_spaces(ink)}):
-                yield first, last, text, ink
+                yield y, first, last, text, ink
             first = last
 
 
 def cross(new: Canvas, y: int, first: int, last: int, pen: Ink) -> str:
-    """Get past cells that have not changed. A few can be cheaper to write again than to jump over."""
+    """Go along a row. A few cells can be cheaper to write again than to jump over."""
     jump = f"\x1b[{last - first}C"
     if last - first < len(jump) and all(ink == pen for ink in new.inks[y][first:last]):
         return min("".join(new.chars[y][first:last]), jump, key=lambda text: len(text.encode()))
     return jump
 
 
-def difference(old: Canvas, new: Canvas, top: int = 0) -> str:
-    """For canvases that begin at row `top` of the terminal."""
-    pieces, pen = [], PLAIN
-    for y in range(new.height):
-        if not row_differs(old, new, y):
-            continue
-        at, has_wide = None, "" in new.chars[y]
-        for first, last, text, ink in changed_runs(old, new, y):
-            # Terminals disagree on the width of some wide characters, so in their rows each span is placed afresh.
-            if at is None or (has_wide and first != at):
-                pieces.append(f"\x1b[{top + y + 1};{first + 1}H")
-            elif first != at:
-                pieces.append(cross(new, y, at, first, pen))
-            next_pen = ink if text.strip(" ") else pen_for_spaces(pen, ink)
-            pieces += switch(pen, next_pen), text
-            at, pen = last, next_pen
+def written(runs: list[Run], new: Canvas, top: int) -> str:
+    pieces, pen, row, at = [], PLAIN, -1, 0
+    for y, first, last, text, ink in runs:
+        # Terminals disagree on the width of some wide characters, so in their rows each span is placed afresh.
+        if y != row or first < at or (first != at and "" in new.chars[y]):
+            pieces.append(f"\x1b[{top + y + 1};{first + 1}H")
+        elif first != at:
+            pieces.append(cross(new, y, at, first, pen))
+        next_pen = ink if text.strip(" ") else pen_for_spaces(pen, ink)
+        pieces += switch(pen, next_pen), text
+        row, at, pen = y, last, next_pen
     return "".join(pieces) + switch(pen, PLAIN)
+
+
+def difference(old: Canvas, new: Canvas, top: int = 0) -> str:
+    """For canvases that begin at row `top` of the terminal. It goes row by row, or ink by ink if that is shorter."""
+    rows = [y for y in range(new.height) if row_differs(old, new, y)]
+    runs = [run for y in rows for run in changed_runs(old, new, y)]
+    by_row = written(runs, new, top)
+    # Writing on half of a wide character blanks the other half, so there the order matters.
+    if len(by_row) > LONGEST_BY_INK or any("" in canvas.chars[y] for y in rows for canvas in (old, new)):
+        return by_row
+    by_ink: dict[Ink, list[Run]] = {}
+    for run in runs:
+        by_ink.setdefault(run[-1], []).append(run)
+    return min(by_row, written([*chain(*by_ink.values())], new, top), key=len)
