@@ -30,7 +30,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     replace_closed_streams()
     try:
         try:
-            return run_command(sys.argv[1:], owns_process=True) if arguments is None else run_command(list(arguments))
+            words = list(sys.argv[1:] if arguments is None else arguments)
+            return run_command(words, owns_process=arguments is None)
         finally:
             flush_stdout()
     except Failure as error:
@@ -49,7 +50,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
 
 
-def run_command(words: list[str], owns_process: bool = False) -> int:
+def run_command(words: list[str], owns_process: bool) -> int:
     if "--version" in words:
         print(f"tdtui {__version__}")
         return 0

@@ -229,9 +229,9 @@ class Canvas:
                 area.click(x - area.left, y - area.top)
                 return
 
-    def runs(self, y: int, first: int = 0, last: int | None = None) -> Iterator[Span]:
-        """Part of a whole canvas's row, as stretches of one ink."""
-        return runs_of(self.chars[y][first:last], self.inks[y][first:last])
+    def runs(self, y: int) -> Iterator[Span]:
+        """A whole canvas's row, as stretches of one ink."""
+        return runs_of(self.chars[y], self.inks[y])
 
     def __rich_console__(self, console: object, options: object) -> Iterator[Segment]:
         for y in range(self.height):

@@ -80,7 +80,9 @@ def first_marked(world: World, marked: Flags) -> Flags:
     pairs = np.flatnonzero(marked)
     first = np.zeros_like(marked)
     states = world.pair_state[pairs]
-    first[pairs[:1]] = first[pairs[1:][states[1:] != states[:-1]]] = True
+    begins_a_state = np.ones(len(pairs), dtype=bool)
+    begins_a_state[1:] = states[1:] != states[:-1]
+    first[pairs[begins_a_state]] = True
     return first
 
 

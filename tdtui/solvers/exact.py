@@ -14,7 +14,7 @@ from tdtui.worlds.policies import read_policy
 from tdtui.worlds.world import Flags, Floats, World, reachable_from
 
 TIE = 1e-11  # exact values closer than this, relative to their size, differ only by rounding
-WARM_UP_SWEEPS, SWEEPS_A_CHECK = 400, 8  # checking whether they have settled costs half a sweep
+WARM_UP_SWEEPS, CHECK_EVERY = 400, 8  # checking whether they have settled costs half a sweep
 
 
 class NoFiniteValue(Failure):
@@ -100,7 +100,7 @@ def _best_that_ends(world: World, gamma: float, epsilon: float) -> Solution:
         wait_if_paused()
         values = (1 - epsilon) * bellman.state_maxima(world, q) + epsilon * bellman.state_sums(world, uniform * q)
         q, before = bellman.action_values(world, values * world.reachable, gamma), q
-        if sweep % SWEEPS_A_CHECK == 0 and np.allclose(q, before, rtol=1e-6, atol=0):
+        if sweep % CHECK_EVERY == 0 and np.allclose(q, before, rtol=1e-6, atol=0):
             break
     chosen = bellman.first_marked(world, bellman.greedy_pairs(world, q))
     if gamma == 1:

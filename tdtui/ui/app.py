@@ -27,11 +27,11 @@ from tdtui.ui.commands import quitting
 from tdtui.ui.dialogs.help import Help
 from tdtui.ui.dialogs.menus import Choice, Menu
 from tdtui.ui.main_screen import MainScreen
+from tdtui.ui.message_queues import drained, refreshed
 from tdtui.ui.pace import FRAME_SECONDS
 from tdtui.ui.state import AppState, Dialog
 from tdtui.ui.terminal.colours import PaletteFilter
 from tdtui.ui.terminal.internals import DiffingApp, Input
-from tdtui.ui.waiting import drained, refreshed
 from tdtui.ui.widgets import KeyFooter, ModeWidget
 lazy from tdtui.ui.dialogs.menu_screens import TextField
 lazy from tdtui.ui.dialogs.screen import DialogScreen

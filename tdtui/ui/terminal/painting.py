@@ -17,7 +17,7 @@ FLAGS = {"bold": "1", "dim": "2", "underline": "4", "reverse": "7"}
 FLAGS_OFF = {"bold": "22", "dim": "22", "underline": "24", "reverse": "27"}
 LONGEST_BY_INK = 2500  # characters; on a slow link, a larger frame would be seen arriving in a jumble
 
-type Run = tuple[int, int, int, str, Ink]  # its row, its first column, the column after its last, its text and ink
+type ChangedRun = tuple[int, int, int, str, Ink]  # row, first column, the column after its last, text and ink
 
 
 def colour_codes(old: Ink, new: Ink) -> list[str]:
@@ -75,7 +75,7 @@ def changed_spans(old: Canvas, new: Canvas, y: int) -> list[list[int]]:
     return spans
 
 
-def changed_runs(old: Canvas, new: Canvas, y: int) -> Iterator[Run]:
+def changed_runs(old: Canvas, new: Canvas, y: int) -> Iterator[ChangedRun]:
     """Spaces that look as they did are left out."""
     for first, end in changed_spans(old, new, y):
         for ink, cells in groupby(new.inks[y][first:end]):
@@ -95,7 +95,7 @@ def cross(new: Canvas, y: int, first: int, last: int, pen: Ink) -> str:
     return jump
 
 
-def written(runs: list[Run], new: Canvas, top: int) -> str:
+def written(runs: list[ChangedRun], new: Canvas, top: int) -> str:
     pieces, pen, row, at = [], PLAIN, -1, 0
     for y, first, last, text, ink in runs:
         # Terminals disagree on the width of some wide characters, so in their rows each span is placed afresh.
@@ -117,7 +117,7 @@ def difference(old: Canvas, new: Canvas, top: int = 0) -> str:
     # Writing on half of a wide character blanks the other half, so there the order matters.
     if len(by_row) > LONGEST_BY_INK or any("" in canvas.chars[y] for y in rows for canvas in (old, new)):
         return by_row
-    by_ink: dict[Ink, list[Run]] = {}
+    by_ink: dict[Ink, list[ChangedRun]] = {}
     for run in runs:
         by_ink.setdefault(run[-1], []).append(run)
     return min(by_row, written([*chain(*by_ink.values())], new, top), key=len)
