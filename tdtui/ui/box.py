@@ -27,11 +27,16 @@ class Box:
         """The inside, with a margin for text."""
         return self.inner.part(1, 0, self.inner.width - 2)
 
+    def room(self, top: bool = False) -> int:
+        """The longest caption that still fits in a border."""
+        first, end = self._free[0 if top else self.canvas.height - 1]
+        return end - first - 2
+
     def caption(self, wordings: Iterable[Wording], top: bool = False, left: bool = False) -> bool:
         """Write the first wording that fits in what is left of a border. False if none did."""
         y = 0 if top else self.canvas.height - 1
         free = self._free[y]
-        wording = self.canvas.first_fitting(wordings, free[1] - free[0] - 2)
+        wording = self.canvas.first_fitting(wordings, self.room(top))
         if not wording:
             return False
         line = [(" ", PLAIN), *([(wording, self.palette.muted)] if isinstance(wording, str) else wording), (" ", PLAIN)]

@@ -224,6 +224,18 @@ def test_a_step_with_much_planning_sends_under_a_kilobyte(flags):
     assert max(sizes) <= 2500 and sum(sizes) / len(sizes) < 1000, sizes
 
 
+def test_the_backup_diagram_and_the_best_return_stay_put_while_stepping():
+    state, routes, places = state_with("cliff --seed 7", "j '30 enter"), set(), set()
+    for _ in range(60):
+        press(state, "s")
+        text = text_of(state)
+        routes.add(re.search(r"greedy (loops|-\d+)", text)[1])
+        for y, line in enumerate(text.split("\n")):
+            places.update((mark, y, line.index(mark)) for mark in ("●─○─┼●", "best -13") if mark in line)
+        assert " ╰●" in text
+    assert len(routes) > 1 and len(places) == 2, (routes, places)
+
+
 @pytest.mark.parametrize("method", ["qlearning", "value-iteration"])
 def test_gymnasiums_taxi_is_a_map(method):
     pytest.importorskip("gymnasium")

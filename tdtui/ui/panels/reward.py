@@ -81,7 +81,10 @@ def draw_captions(box: Box, view: View) -> None:
         names = ("greedy route ", "greedy ", "")
         if curves.measures_of(view)[0] is Measure.LENGTH:  # or they would be read as lengths too
             names = ("greedy route's return ", "greedy return ", "return ")
-        if not box.caption([[(name, palette.muted), *greedy, *after] for name in names[:2]]):
+        # Room is kept for "loops", or the best return would jump between the borders as the route changes.
+        looping = names[1] + " | ".join("loops" for _ in controllers)
+        has_room = box.canvas.measure([(looping, PLAIN), *after]) <= box.room()
+        if not (has_room and box.caption([[(name, palette.muted), *greedy, *after] for name in names[:2]])):
             box.caption([[(name, palette.muted), *greedy] for name in names[1:]])
             bests = [] if best is None else [short(best, 6), short(best, 4)]
             box.caption([[("best ", palette.muted), (text, PLAIN)] for text in bests], top=True)

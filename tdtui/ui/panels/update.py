@@ -9,11 +9,13 @@ from tdtui.drawing.numbers import counted
 from tdtui.drawing.working import Note, Phase, choice, equation, working
 from tdtui.drawing.working.moves import transition
 from tdtui.drawing.working.notes import DETAIL, ESSENTIAL, RULE, SPARE, Part, aside, line_of, text_of, with_roles
+from tdtui.settings.declarations import Settings
 from tdtui.ui.box import Box
 from tdtui.ui.layout import only_sweeps
 from tdtui.ui.view import View
 
 NARROW = 52
+LEAST_BESIDE_DIAGRAM = 40  # columns
 MOST_LINKS = 3  # of a chain of lines that is put in one
 LARGE_DIAGRAM_FROM = 90  # columns kept for the working, so that the diagram seldom changes size
 SPARE_SPACES = [
@@ -34,20 +36,29 @@ def draw(box: Box, view: View) -> None:
         notes = notes_of(view, canvas.height + 8)
     notes = [note.tightened() for note in notes] if narrow_panel else notes
     rows, missing = fitted(canvas, notes, view.phase)
-
-    # The diagram goes beside the text or below it, wherever that is clear.
-    narrow = canvas.part(0, 0, canvas.width - backups.WIDTH - 1)
-    clear = [canvas.measure(row) <= narrow.width for row in rows] + [True] * (canvas.height - len(rows))
-    tops = [top for top in range(canvas.height - backups.HEIGHT + 1) if all(clear[top : top + backups.HEIGHT])]
-    spare = canvas.part(max([LARGE_DIAGRAM_FROM, *map(canvas.measure, rows)]) + 1, 0)
-    if spare.width >= backups.LARGE[0] and spare.height >= backups.LARGE[1] and canvas.palette.smooth:
-        backups.draw_large_backup(canvas.part(canvas.width - backups.LARGE[0], 0), view.settings)
-    elif tops and narrow.width >= 40:
-        backups.draw_backup(canvas.part(narrow.width + 1, tops[0], height=backups.HEIGHT), view.settings)
-    elif canvas.height - len(rows) >= backups.HEIGHT:
-        backups.draw_backup(canvas.part(0, len(rows)), view.settings)
+    draw_diagram(canvas, [canvas.measure(row) for row in rows], view.settings)
     canvas.write_rows(rows)
     draw_captions(box, view, missing)
+
+
+def draw_diagram(canvas: Canvas, lengths: list[int], settings: Settings) -> None:
+    """Beside rows of text of these lengths, or below them, wherever that is clear."""
+    spare = canvas.part(max([LARGE_DIAGRAM_FROM, *lengths]) + 1, 0)
+    if spare.width >= backups.LARGE[0] and spare.height >= backups.LARGE[1] and canvas.palette.smooth:
+        backups.draw_large_backup(canvas.part(canvas.width - backups.LARGE[0], 0), settings)
+        return
+    # A long row may reach into the diagram's margin, or the diagram would come and go with the numbers' lengths.
+    left = canvas.width - backups.WIDTH
+    limits = [left + margin for margin in backups.left_margins(settings)]
+
+    def is_clear(top: int) -> bool:
+        return all(length < limit for length, limit in zip(lengths[top:], limits, strict=False))
+
+    tops = [top for top in range(canvas.height - backups.HEIGHT + 1) if is_clear(top)]
+    if tops and left > LEAST_BESIDE_DIAGRAM:
+        backups.draw_backup(canvas.part(left, tops[0], height=backups.HEIGHT), settings)
+    elif canvas.height - len(lengths) >= backups.HEIGHT:
+        backups.draw_backup(canvas.part(0, len(lengths)), settings)
 
 
 def notes_of(view: View, most: int) -> list[Note]:

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import chain, groupby
+from functools import lru_cache, partial
+from itertools import groupby, islice
 from operator import ne, or_
 
 from rich.color import Color
@@ -16,6 +16,7 @@ CHANGED_CELLS = re.compile(rb"\x01+")
 FLAGS = {"bold": "1", "dim": "2", "underline": "4", "reverse": "7"}
 FLAGS_OFF = {"bold": "22", "dim": "22", "underline": "24", "reverse": "27"}
 LONGEST_BY_INK = 2500  # characters; on a slow link, a larger frame would be seen arriving in a jumble
+INKS_COMPARED = 16  # in choosing the next; more save no bytes, and a heatmap can have hundreds
 
 type ChangedRun = tuple[int, int, int, str, Ink]  # row, first column, the column after its last, text and ink
 
@@ -89,7 +90,7 @@ def changed_runs(old: Canvas, new: Canvas, y: int) -> Iterator[ChangedRun]:
 
 def cross(new: Canvas, y: int, first: int, last: int, pen: Ink) -> str:
     """Go along a row. A few cells can be cheaper to write again than to jump over."""
-    jump = f"\x1b[{last - first}C"
+    jump = "\x1b[C" if last - first == 1 else f"\x1b[{last - first}C"
     if last - first < len(jump) and all(ink == pen for ink in new.inks[y][first:last]):
         return min("".join(new.chars[y][first:last]), jump, key=lambda text: len(text.encode()))
     return jump
@@ -109,6 +110,22 @@ def written(runs: list[ChangedRun], new: Canvas, top: int) -> str:
     return "".join(pieces) + switch(pen, PLAIN)
 
 
+def parts_that_differ(old: Ink, new: Ink) -> int:
+    return sum(map(ne, old, new, strict=True))
+
+
+def ink_by_ink(runs: list[ChangedRun]) -> list[ChangedRun]:
+    """Each ink is followed by the one most like it, so that little has to be switched."""
+    by_ink: dict[Ink, list[ChangedRun]] = {}
+    for run in runs:
+        by_ink.setdefault(run[-1], []).append(run)
+    ordered, pen = [], PLAIN
+    while by_ink:
+        pen = min(islice(by_ink, INKS_COMPARED), key=partial(parts_that_differ, pen))
+        ordered += by_ink.pop(pen)
+    return ordered
+
+
 def difference(old: Canvas, new: Canvas, top: int = 0) -> str:
     """For canvases that begin at row `top` of the terminal. It goes row by row, or ink by ink if that is shorter."""
     rows = [y for y in range(new.height) if row_differs(old, new, y)]
@@ -117,7 +134,4 @@ def difference(old: Canvas, new: Canvas, top: int = 0) -> str:
     # Writing on half of a wide character blanks the other half, so there the order matters.
     if len(by_row) > LONGEST_BY_INK or any("" in canvas.chars[y] for y in rows for canvas in (old, new)):
         return by_row
-    by_ink: dict[Ink, list[ChangedRun]] = {}
-    for run in runs:
-        by_ink.setdefault(run[-1], []).append(run)
-    return min(by_row, written([*chain(*by_ink.values())], new, top), key=len)
+    return min(by_row, written(ink_by_ink(runs), new, top), key=len)
