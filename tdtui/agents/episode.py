@@ -33,9 +33,9 @@ class Episode:
 
     def state(self) -> dict[str, Any]:
         return {
-            "states": np.array(self.S[: self.T + 1], dtype=np.int64),
-            "actions": np.array(self.A[: self.T], dtype=np.int64),
-            "rewards": np.array(self.R[1 : self.T + 1], dtype=float),
+            "states": np.fromiter(self.S, np.int64, self.T + 1),
+            "actions": np.fromiter(self.A, np.int64, self.T),
+            "rewards": np.fromiter(self.R, float, self.T + 1)[1:],
         }
 
     def restore(self, state: dict[str, Any]) -> None:
@@ -60,7 +60,7 @@ class WeightedEpisode(Episode):
             column += [0.0] * (len(self.S) + 1 - len(column))
 
     def state(self) -> dict[str, Any]:
-        return super().state() | {"behaviour": np.array(self.b[: self.T], dtype=float)}
+        return super().state() | {"behaviour": np.fromiter(self.b, float, self.T)}
 
     def restore(self, state: dict[str, Any]) -> None:
         super().restore(state)

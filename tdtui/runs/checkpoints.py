@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import attrgetter
 
-from tdtui.runs.live import RunState
+from tdtui.runs.run_state import RunState
 
 BUDGET = 32_000_000  # bytes
 NEARBY = 3  # this many on either side of the present are spared, so that stepping back stays quick

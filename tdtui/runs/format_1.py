@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from tdtui.agents.step import Step
-from tdtui.runs.live import RunState
 from tdtui.runs.packed_worlds import to_attributes
 from tdtui.runs.packing import STEP, Unpacker
+from tdtui.runs.run_state import RunState
 from tdtui.settings.declarations import Settings
 from tdtui.worlds.world import Ints, World
 

@@ -2,12 +2,11 @@
 
 import io
 import math
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection
 from contextlib import nullcontext, redirect_stderr
 from copy import copy
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,50 +15,17 @@ from tdtui.agents.agent import shrinking
 from tdtui.agents.loop import Watch, begin_episode
 from tdtui.agents.policies import Driven, EpsilonGreedy
 from tdtui.agents.rng import CountedRng
-from tdtui.agents.step import DRIVEN, Step
+from tdtui.agents.step import DRIVEN
 from tdtui.explain.record import StepRecord, record_step
-from tdtui.runs.custom_agents import AgentError, OwnState
+from tdtui.runs.custom_agents import AgentError
+from tdtui.runs.interruption import Interrupted, interrupting
 from tdtui.runs.run import ENDLESS, Run
+from tdtui.runs.run_state import Origin, RunState
 from tdtui.settings.declarations import ATTRIBUTES, Settings
 from tdtui.worlds.world import NONE, Floats, Ints, World
 
 MOST_UPDATES = 2000  # that are worked out for the screen, of one step
-
-
-class Origin(NamedTuple):
-    """An earlier state from which stepping alone leads to the latest step. That step's working is replayed from it."""
-
-    state: RunState
-    driven: tuple[int, int] | None = None  # A and A′, if the one step since was driven
-
-
-@dataclass(frozen=True, eq=False)
-class RunState:
-    """A run's whole state, as data that nothing will change."""
-
-    world: World
-    settings: Settings
-    stepped_with: Settings
-    drawn: int  # random numbers
-    step: Step
-    agent: dict[str, Any]
-    curves: dict[str, Any]
-    diverged: bool = False
-    origin: Origin | None = None
-    custom: OwnState | None = None
-
-    @cached_property
-    def size(self) -> int:
-        own = 5000 + sum(array.nbytes for array in arrays_in(self.agent)) + (self.custom.size if self.custom else 0)
-        return own + (self.origin.state.size if self.origin else 0)
-
-
-def arrays_in(state: Mapping[str, Any]) -> Iterator[np.ndarray[Any, Any]]:
-    for held in state.values():
-        if isinstance(held, dict):
-            yield from arrays_in(held)
-        elif isinstance(held, np.ndarray):
-            yield held
+LONG_EPISODE = 5000  # steps; the updates at the end of a shorter one take a few milliseconds
 
 
 class LiveRun(Run):
@@ -97,6 +63,34 @@ class LiveRun(Run):
         self.advance(count)
         self.error = str(error)
 
+    @property
+    def awaits_long_update(self) -> bool:
+        """Whether a long episode's updates are all still to come."""
+        return self.step.time >= LONG_EPISODE and self._is_only_waiting
+
+    def advance_or_give_way(self, steps: int, gives_way: Callable[[], bool]) -> bool:
+        """Go on within such an episode. False if it gave way during those updates, and so is back where it was."""
+        step, base = self.step, self._base
+        if base is None or base.step.episodes < step.episodes:
+            base = self._keep_base()
+        before = replace(
+            base,  # nothing has been learned since
+            agent=base.agent | {"episode": None},  # its lists only grow, so they need no copy
+            step=copy(step),
+            drawn=self.rng.drawn,
+            world=self.world,
+            stepped_with=self.stepped_with,
+            origin=self._origin,
+        )
+        try:
+            with interrupting(type(self.agent).update.__code__, gives_way):
+                self.advance(steps, step.episodes + 1)
+        except Interrupted:
+            self.restore(before)
+            self.agent.episode.T, self._base = before.step.time, base
+            return False
+        return True
+
     def drive(self, action: int, next_action: int) -> None:
         """Take one step with the actions that a person chose. NONE leaves a choice to the policy."""
         before, step, usual = self._keep_base(), self.step, self.policy
@@ -124,6 +118,10 @@ class LiveRun(Run):
     @property
     def is_explained(self) -> bool:
         """Whether the latest step's working is at hand, with no replay."""
+        return self._has_record or self._is_only_waiting
+
+    @property
+    def _has_record(self) -> bool:
         return self._record is not None and self._record[0] == self.step.count
 
     @property
@@ -133,9 +131,9 @@ class LiveRun(Run):
     def explain(self, most: float = math.inf) -> StepRecord:
         """The latest step, with the arithmetic of up to `most` of its updates."""
         count = self.step.count
-        if self._is_only_waiting and not self.is_explained:
+        if self._is_only_waiting and not self._has_record:
             self._record = count, math.inf, StepRecord()
-        if self._record and self.is_explained and (self._record[2].complete or self._record[1] >= most):
+        if self._record and self._has_record and (self._record[2].complete or self._record[1] >= most):
             return self._record[2]
         with redirect_stderr(io.StringIO()) if self.guard else nullcontext():  # what it prints, it has printed once
             record = self._replay(self._origin, self._traced_updates(most)) if self._origin else StepRecord()

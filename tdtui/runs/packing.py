@@ -11,9 +11,9 @@ import numpy as np
 from tdtui.agents.step import Step
 from tdtui.runs.checkpoints import Checkpoint, Checkpoints
 from tdtui.runs.episode_history import EpisodeHistory, Mark, Snapshot
-from tdtui.runs.live import Origin, RunState
 from tdtui.runs.packed_arrays import ArrayReader, pack, pack_all
 from tdtui.runs.packed_worlds import pack_world, to_attributes, to_keys, unpack_world
+from tdtui.runs.run_state import Origin, RunState
 from tdtui.runs.timeline import Change, Edit, History
 from tdtui.settings.declarations import Settings
 from tdtui.worlds.world import World

@@ -126,7 +126,7 @@ class Timeline:
             if now >= deadline or gives_way():
                 return False
             began, first = now, self.tick
-            self._play(min(goal.tick, first + self._chunk), goal)
+            self._play(min(goal.tick, first + self._chunk), goal, gives_way)
             spent = (now := time.perf_counter()) - began
             if self.tick - first == self._chunk or spent > CHUNK_SECONDS:
                 self._chunk = max(1, int((self.tick - first) * min(2, CHUNK_SECONDS / (spent or 1e-9))))
@@ -152,7 +152,7 @@ class Timeline:
     def has_reached(self, goal: Goal) -> bool:
         return self.tick >= goal.tick or self.episodes >= goal.episodes or self.stopped_by is not None
 
-    def _play(self, last: int, goal: Goal) -> None:
+    def _play(self, last: int, goal: Goal, gives_way: Callable[[], bool]) -> None:
         """Play up to tick `last`, stopping early wherever the log or the curves need a turn."""
         history, due, alone = self.history, self.due, len(self.runs) == 1
         if self.rewound:
@@ -173,6 +173,10 @@ class Timeline:
             elif goal.explained and last == goal.tick and run.traces_whole_steps:
                 run.take_explained_step()
                 stopped = bool(watch and watch())
+            elif alone and run.awaits_long_update and not (watch or goal.explained):
+                if not run.advance_or_give_way(first + last - self.tick, gives_way):
+                    return
+                stopped = False
             else:
                 end = first + last - self.tick
                 if goal.last_steps and first < goal.last_steps[learner] <= end and run.traces_whole_steps:

@@ -1,14 +1,16 @@
 """However a moment is reached, it must be the same moment."""
 
 import random
-from contextlib import suppress
+import sys
+from contextlib import contextmanager, suppress
 
 import numpy as np
 import pytest
 
 from tdtui.agents.methods import METHODS
 from tdtui.errors import Failure
-from tdtui.runs import checkpoints, saving, timeline
+from tdtui.runs import checkpoints, live, saving, timeline
+from tdtui.runs.interruption import Interrupted, is_inside
 from tdtui.runs.live import LiveRun
 from tdtui.runs.timeline import Change, Goal, Timeline
 from tdtui.settings.validation import amend
@@ -130,6 +132,79 @@ def test_a_live_run_in_any_slices_is_the_headless_run(text):
     while line.episodes < 60:
         line.advance(Goal(tick=line.tick + rng.choice([1, 7, 900]), episodes=60), seconds=rng.choice([1e-5, 1]))
     assert (line.tick, line.runs[0].values.tolist()) == (headless.step.count, headless.values.tolist())
+
+
+WAITING = [
+    "algo=mc visits=first",
+    "algo=mc behaviour=random policy=optimal",
+    "algo=mc-control alpha-decay=0.9 epsilon=1/k",
+    "algo=mc-control exploring-starts=true",
+    "algo=off-policy-mc",
+    "algo=lambda-return lambda=0.5",
+    "algo=sarsa n=6",
+    "algo=td n=6",
+]
+
+
+@pytest.mark.parametrize("name", ["4x3", "shortcut"])
+@pytest.mark.parametrize("text", WAITING)
+def test_updates_that_are_stopped_at_any_line_leave_no_mark(name, text, monkeypatch):
+    rng, stops = random.Random(text), []
+
+    @contextmanager
+    def at_a_random_line(code, gives_way):
+        lines = iter(range(rng.choice([rng.randrange(120), 10**9])))
+
+        def trace(frame, event, argument):
+            if event == "line" and next(lines, None) is None:
+                stops.append(frame.f_lineno)
+                raise Interrupted
+            return trace
+
+        sys.settrace(lambda frame, *_: trace if is_inside(code, frame) else None)
+        try:
+            yield
+        finally:
+            sys.settrace(None)
+
+    monkeypatch.setattr(live, "interrupting", at_a_random_line)
+    monkeypatch.setattr(live, "LONG_EPISODE", 2)
+    learners = [f"{text} max-steps=13"]  # so the shortcut opens within an episode
+    line, straight = begin(name, learners), begin(name, learners).runs[0]
+    run, first = line.runs[0], line.world.changes[0][0] - 100 if line.world.changes else 0
+    line.advance(Goal(tick=first, explained=True))
+    straight.advance(first)
+    while line.tick < first + 200:
+        if rng.random() < 0.1:
+            settings = amend(run.world, run.settings, {"gamma": rng.choice(["0.8", "0.9"])})
+            line.edit(Change(0, settings, ("gamma",)))
+            straight.change(settings, ("gamma",))
+        line._play(line.tick + rng.choice([1, 2, 9]), Goal(), bool)
+        straight.advance(line.tick)
+        assert plain(run.agent.state()) == plain(straight.agent.state())
+        assert (run.step, run.rng.drawn, run.world.grid) == (straight.step, straight.rng.drawn, straight.world.grid)
+        assert run.stepped_with == straight.stepped_with
+        assert run.before_latest().step == straight.before_latest().step
+    assert stops and state_of(run) == state_of(straight)
+
+
+def test_the_end_of_a_long_episode_gives_way_to_a_key_and_is_then_taken_whole():
+    line = begin("cliff", ["algo=mc-control epsilon=0 ties=first max-steps=400000"])  # it goes up for ever
+    run = line.runs[0]
+    line.advance(Goal(tick=399_999))
+    answers = iter([False])  # the key comes once the step has begun
+    assert not line.advance(Goal(tick=400_000), gives_way=lambda: next(answers, True))
+    assert (line.tick, run.step.episodes, run.values.any(), run.visits.any()) == (399_999, 0, False, False)
+    assert line.advance(Goal(tick=400_000))
+    assert run.visits.sum() == 400_000
+
+
+def test_giving_way_keeps_a_world_that_changed_earlier_in_the_episode():
+    run = begin("shortcut", ["algo=mc-control epsilon=0 ties=first max-steps=400000"]).runs[0]
+    changed = run.world.changes[0][1]
+    run.advance(399_999)
+    assert not run.advance_or_give_way(400_000, lambda: True)
+    assert run.world is changed
 
 
 def test_two_learners_stay_level_and_each_runs_as_it_would_alone():

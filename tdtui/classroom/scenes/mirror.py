@@ -6,8 +6,9 @@ from tdtui.classroom.keys import FOLLOWING
 from tdtui.classroom.scenes.scene import Scene
 from tdtui.drawing.working import Phase
 from tdtui.errors import BadInput
-from tdtui.runs.live import LiveRun, RunState
+from tdtui.runs.live import LiveRun
 from tdtui.runs.planning import PartOfStep
+from tdtui.runs.run_state import RunState
 from tdtui.runs.timeline import Timeline
 from tdtui.ui.lessons.mode import start_lesson
 from tdtui.ui.lessons.player import Player

@@ -7,9 +7,10 @@ import numpy as np
 
 from tdtui.lessons.lesson import Lesson
 from tdtui.runs.checkpoints import Checkpoint
-from tdtui.runs.live import LiveRun, RunState
+from tdtui.runs.live import LiveRun
 from tdtui.runs.planning import PartOfStep
 from tdtui.runs.run import ENDLESS
+from tdtui.runs.run_state import RunState
 from tdtui.runs.timeline import History
 from tdtui.ui.lessons.player import Player
 from tdtui.ui.modes.code import CodeMode

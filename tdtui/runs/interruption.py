@@ -1,0 +1,41 @@
+"""Stopping an update part way, as Ctrl+C would, so that a method's text needs no checks of its own."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import CodeType, FrameType
+
+CHECK_SECONDS = 0.002  # of processor time
+
+
+class Interrupted(BaseException):
+    """The update has left its tables half changed."""
+
+
+def is_inside(code: CodeType, frame: FrameType | None) -> bool:
+    """Whether `code` is running, and has called only our own. An import, for one, must not be cut short."""
+    while frame and frame.f_globals.get("__name__", "").startswith("tdtui."):
+        if frame.f_code is code:
+            return True
+        frame = frame.f_back
+    return False
+
+
+@contextmanager
+def interrupting(code: CodeType, gives_way: Callable[[], bool]) -> Iterator[None]:
+    """Raise `Interrupted` inside `code` once it `gives_way`. Where there are no timer signals, it runs whole."""
+    if not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def check(number: int, frame: FrameType | None) -> None:
+        if gives_way() and is_inside(code, frame):
+            raise Interrupted
+
+    signal.signal(signal.SIGVTALRM, check)  # it is left in place, since a late signal would end the process
+    signal.setitimer(signal.ITIMER_VIRTUAL, CHECK_SECONDS, CHECK_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
