@@ -7,7 +7,7 @@ import os
 import sys
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import nullcontext, suppress
 from pathlib import Path
@@ -159,7 +159,8 @@ class Debugger(DiffingApp, inherit_bindings=False):
         return bool(action and action.only_looks) and key.time > since + BURST_SECONDS
 
     def _next_input(self) -> Input:
-        is_typing = self._dialog and isinstance(self.focused, TextField) and self.focused.selection.is_empty
+        field = self.focused if self._dialog else None
+        is_typing = field is not None and isinstance(field, TextField) and field.selection.is_empty
         return take_as_paste(self.inputs) if is_typing else self.inputs.popleft()
 
     async def handle_input(self, event: Input) -> None:
@@ -179,10 +180,10 @@ class Debugger(DiffingApp, inherit_bindings=False):
 
     async def _work(self) -> None:
         # Only on a terminal of its own, so not on each of a class's hundreds of screens.
-        unprepared: list[Dialog] = [Help(), Menu("", [Choice("", "", bool)])] if self.link else []
+        unprepared: list[Callable[[], Dialog]] = [Help, lambda: Menu("", [Choice("", "", bool)])] if self.link else []
         while not self.state.signals.finished:
             if unprepared and self._is_quiet() and not self.state.dialog:
-                await self._prepare(unprepared.pop(0))
+                await self._prepare(unprepared.pop(0)())
             self._wake.clear()
             gc.disable()
             has_input = bool(self.inputs)

@@ -10,6 +10,7 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.color import Color
 from textual.content import Content
 from textual.style import Style
 from textual.widget import Widget
@@ -28,6 +29,11 @@ FIRST_PAGES = ("keys", "panels", "screen", "pictures", "methods", "worlds", "tra
 PAGES = (*FIRST_PAGES, *sorted(path.stem for path in MANUAL.glob("*.md") if path.stem not in FIRST_PAGES))
 KEY_COLUMN, ENTRY_WIDTH = 7, 38
 PRELOAD_AFTER = 0.1  # seconds: the other pages need Markdown, whose import would hold up the key that turns to one
+
+# As text, these would need Textual's markup parser, whose import holds up the first key.
+KEY_STYLE = Style(foreground=Color.parse("ansi_bright_blue"), bold=True)
+OPEN_TAB_STYLE = KEY_STYLE + Style(reverse=True)
+TAB_STYLE = Style(foreground=Color.parse("ansi_white"))
 
 
 @dataclass(eq=False)
@@ -137,10 +143,10 @@ class HelpScreen(DialogScreen):
         tabs = [
             Content(f" {page} ")
             .stylize(Style.from_meta({"@click": f"screen.open('{page}')"}))
-            .stylize("bold reverse ansi_bright_blue" if page == self.page else "ansi_white")
+            .stylize(OPEN_TAB_STYLE if page == self.page else TAB_STYLE)
             for page in PAGES[first:]
         ]
-        return Content.assemble(("Help", "bold"), " ", *tabs)
+        return Content.assemble(("Help", Style(bold=True)), " ", *tabs)
 
     def _page(self, anchor: str) -> Widget:
         if self.page == "panels":
@@ -159,7 +165,7 @@ class HelpScreen(DialogScreen):
         width, height = self.state.display.size
         columns, room = 2 if width >= 2 * ENTRY_WIDTH + 4 else 1, max(1, height - 4)
         cells = [
-            self.plain(name.ljust(KEY_COLUMN), "bold ansi_bright_blue")
+            self.plain(name.ljust(KEY_COLUMN), KEY_STYLE)
             + self.plain(self.text(about).ljust(ENTRY_WIDTH - KEY_COLUMN if columns > 1 else 0))
             for name, about in self.entries
         ]

@@ -10,6 +10,7 @@ from textual.content import Content
 from textual.geometry import Region
 from textual.screen import ModalScreen
 from textual.strip import Strip
+from textual.style import Style
 
 from tdtui.drawing.ascii import ascii_text
 from tdtui.errors import printable
@@ -22,7 +23,11 @@ CANCEL = Binding("escape", "close", "cancel", key_display="Esc")
 
 
 class ScrollingRows(VerticalScroll, can_focus=False):
-    """Its screen's bindings scroll it."""
+    """Its screen's bindings scroll it. It has no scrollbar, which would be slow to mount."""
+
+    @property
+    def allow_vertical_scroll(self) -> bool:
+        return True
 
 
 class DialogScreen(ModalScreen[None], HeldScreen, inherit_bindings=False):
@@ -62,7 +67,7 @@ class DialogScreen(ModalScreen[None], HeldScreen, inherit_bindings=False):
         """As this terminal can show it."""
         return ascii_text(printable(text)) if self.state.display.palette.ascii_only else printable(text)
 
-    def plain(self, text: str, style: str = "") -> Content:
+    def plain(self, text: str, style: str | Style = "") -> Content:
         """Never read as markup."""
         return Content.styled(self.text(text), style) if style else Content(self.text(text))
 

@@ -40,7 +40,7 @@ from tdtui.ui.terminal.link import Link
 from tdtui.ui.terminal.painting import CLEAR, difference
 from tdtui.ui.terminal.tokenizer import PASTE_END, PASTE_START
 
-textual.screen.UPDATE_PERIOD = 0.002  # type: ignore[misc]
+textual.screen.UPDATE_PERIOD = 0.0005  # type: ignore[misc]
 
 Input = events.InputEvent | events.Paste
 
