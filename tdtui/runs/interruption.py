@@ -1,10 +1,15 @@
-"""Stopping an update part way, as Ctrl+C would, so that a method's text needs no checks of its own."""
+"""Lets the updates that end a long episode give way to a key.
+
+A signal stops them part way, as Ctrl+C would, so a method's text needs no checks of its own.
+"""
 
 import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import CodeType, FrameType
+
+from tdtui.runs.live import LiveRun
 
 CHECK_SECONDS = 0.002  # of processor time
 
@@ -39,3 +44,17 @@ def interrupting(code: CodeType, gives_way: Callable[[], bool]) -> Iterator[None
         yield
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+
+
+def advance_or_give_way(runs: list[LiveRun], steps: int, gives_way: Callable[[], bool]) -> bool:
+    """Each takes so many steps, or ends its long episode. False if they gave way, and are back where they were."""
+    ways_back = [run.way_back() for run in runs]
+    try:
+        for run in runs:
+            with interrupting(type(run.agent).update.__code__, gives_way):
+                run.advance(run.step.count + steps, run.step.episodes + 1)
+    except Interrupted:
+        for go_back in ways_back:
+            go_back()
+        return False
+    return True

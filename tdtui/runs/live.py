@@ -18,7 +18,6 @@ from tdtui.agents.rng import CountedRng
 from tdtui.agents.step import DRIVEN
 from tdtui.explain.record import StepRecord, record_step
 from tdtui.runs.custom_agents import AgentError
-from tdtui.runs.interruption import Interrupted, interrupting
 from tdtui.runs.run import ENDLESS, Run
 from tdtui.runs.run_state import Origin, RunState
 from tdtui.settings.declarations import ATTRIBUTES, Settings
@@ -68,12 +67,12 @@ class LiveRun(Run):
         """Whether a long episode's updates are all still to come."""
         return self.step.time >= LONG_EPISODE and self._is_only_waiting
 
-    def advance_or_give_way(self, steps: int, gives_way: Callable[[], bool]) -> bool:
-        """Go on within such an episode. False if it gave way during those updates, and so is back where it was."""
+    def way_back(self) -> Callable[[], None]:
+        """What brings it back here, from any later moment of such an episode. It copies almost nothing."""
         step, base = self.step, self._base
         if base is None or base.step.episodes < step.episodes:
             base = self._keep_base()
-        before = replace(
+        here = replace(
             base,  # nothing has been learned since
             agent=base.agent | {"episode": None},  # its lists only grow, so they need no copy
             step=copy(step),
@@ -82,14 +81,12 @@ class LiveRun(Run):
             stepped_with=self.stepped_with,
             origin=self._origin,
         )
-        try:
-            with interrupting(type(self.agent).update.__code__, gives_way):
-                self.advance(steps, step.episodes + 1)
-        except Interrupted:
-            self.restore(before)
-            self.agent.episode.T, self._base = before.step.time, base
-            return False
-        return True
+
+        def go_back() -> None:
+            self.restore(here)
+            self.agent.episode.T, self._base = here.step.time, base
+
+        return go_back
 
     def drive(self, action: int, next_action: int) -> None:
         """Take one step with the actions that a person chose. NONE leaves a choice to the policy."""

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from tdtui.agents.loop import Watch
 from tdtui.runs.checkpoints import Checkpoint, Checkpoints, by_tick
 from tdtui.runs.episode_history import EpisodeHistory
+from tdtui.runs.interruption import advance_or_give_way
 from tdtui.runs.live import LiveRun
 from tdtui.runs.run import ENDLESS, behaviour_policy, fixed_policy
 from tdtui.settings.declarations import Settings
@@ -164,8 +165,13 @@ class Timeline:
             last = self.tick + 1  # or one learner could overshoot the step at which the other is stopped
         episodes = min(goal.episodes, history.episode_histories[0].due()) if alone else self.episodes + 1
         actions, taken = history.driven.get(self.tick + 1), 0
-        for run in due:
-            learner, first = self.runs.index(run), run.step.count
+        firsts = [run.step.count for run in due]
+        if not (actions or goal.watches or goal.explained):
+            waiting = [run for run in due if run.awaits_long_update]
+            if waiting and not advance_or_give_way(waiting, last - self.tick, gives_way):
+                return
+        for run, first in zip(due, firsts, strict=True):
+            learner = self.runs.index(run)
             watch = goal.watches[learner] if goal.watches else None
             if actions:
                 run.drive(*actions)
@@ -173,10 +179,6 @@ class Timeline:
             elif goal.explained and last == goal.tick and run.traces_whole_steps:
                 run.take_explained_step()
                 stopped = bool(watch and watch())
-            elif alone and run.awaits_long_update and not (watch or goal.explained):
-                if not run.advance_or_give_way(first + last - self.tick, gives_way):
-                    return
-                stopped = False
             else:
                 end = first + last - self.tick
                 if goal.last_steps and first < goal.last_steps[learner] <= end and run.traces_whole_steps:

@@ -9,7 +9,7 @@ import pytest
 
 from tdtui.agents.methods import METHODS
 from tdtui.errors import Failure
-from tdtui.runs import checkpoints, live, saving, timeline
+from tdtui.runs import checkpoints, interruption, live, saving, timeline
 from tdtui.runs.interruption import Interrupted, is_inside
 from tdtui.runs.live import LiveRun
 from tdtui.runs.timeline import Change, Goal, Timeline
@@ -135,21 +135,24 @@ def test_a_live_run_in_any_slices_is_the_headless_run(text):
 
 
 WAITING = [
-    "algo=mc visits=first",
-    "algo=mc behaviour=random policy=optimal",
-    "algo=mc-control alpha-decay=0.9 epsilon=1/k",
-    "algo=mc-control exploring-starts=true",
-    "algo=off-policy-mc",
-    "algo=lambda-return lambda=0.5",
-    "algo=sarsa n=6",
-    "algo=td n=6",
+    ("algo=mc visits=first",),
+    ("algo=mc behaviour=random policy=optimal",),
+    ("algo=mc-control alpha-decay=0.9 epsilon=1/k",),
+    ("algo=mc-control exploring-starts=true",),
+    ("algo=off-policy-mc",),
+    ("algo=lambda-return lambda=0.5",),
+    ("algo=sarsa n=6",),
+    ("algo=td n=6",),
+    ("algo=mc", "algo=lambda-return lambda=0.5"),
+    ("algo=mc-control", "algo=sarsa n=6"),
+    ("algo=qlearning", "algo=mc-control"),
 ]
 
 
-@pytest.mark.parametrize("name", ["4x3", "shortcut"])
-@pytest.mark.parametrize("text", WAITING)
-def test_updates_that_are_stopped_at_any_line_leave_no_mark(name, text, monkeypatch):
-    rng, stops = random.Random(text), []
+@pytest.fixture
+def stops(monkeypatch):
+    """Any episode counts as long, and its updates are often stopped at a random line. These are the lines."""
+    rng, stops = random.Random(0), []
 
     @contextmanager
     def at_a_random_line(code, gives_way):
@@ -167,25 +170,32 @@ def test_updates_that_are_stopped_at_any_line_leave_no_mark(name, text, monkeypa
         finally:
             sys.settrace(None)
 
-    monkeypatch.setattr(live, "interrupting", at_a_random_line)
+    monkeypatch.setattr(interruption, "interrupting", at_a_random_line)
     monkeypatch.setattr(live, "LONG_EPISODE", 2)
-    learners = [f"{text} max-steps=13"]  # so the shortcut opens within an episode
-    line, straight = begin(name, learners), begin(name, learners).runs[0]
-    run, first = line.runs[0], line.world.changes[0][0] - 100 if line.world.changes else 0
-    line.advance(Goal(tick=first, explained=True))
-    straight.advance(first)
+    return stops
+
+
+@pytest.mark.parametrize("name", ["4x3", "shortcut"])
+@pytest.mark.parametrize("learners", WAITING, ids=" vs ".join)
+def test_updates_that_are_stopped_at_any_line_leave_no_mark(name, learners, stops):
+    rng, learners = random.Random(str(learners)), [f"{text} max-steps=13" for text in learners]
+    line, straight = begin(name, learners), begin(name, learners)
+    first = line.world.changes[0][0] - 100 if line.world.changes else 0
+    for one in (line, straight):
+        one.advance(Goal(tick=first, explained=True))  # such a goal never gives way
     while line.tick < first + 200:
         if rng.random() < 0.1:
-            settings = amend(run.world, run.settings, {"gamma": rng.choice(["0.8", "0.9"])})
-            line.edit(Change(0, settings, ("gamma",)))
-            straight.change(settings, ("gamma",))
+            settings = amend(line.world, line.runs[0].settings, {"gamma": rng.choice(["0.8", "0.9"])})
+            for one in (line, straight):
+                one.edit(Change(0, settings, ("gamma",)))
         line._play(line.tick + rng.choice([1, 2, 9]), Goal(), bool)
-        straight.advance(line.tick)
-        assert plain(run.agent.state()) == plain(straight.agent.state())
-        assert (run.step, run.rng.drawn, run.world.grid) == (straight.step, straight.rng.drawn, straight.world.grid)
-        assert run.stepped_with == straight.stepped_with
-        assert run.before_latest().step == straight.before_latest().step
-    assert stops and state_of(run) == state_of(straight)
+        straight.advance(Goal(tick=line.tick, explained=True))
+        for run, other in zip(line.runs, straight.runs, strict=True):
+            assert plain(run.agent.state()) == plain(other.agent.state())
+            assert (run.step, run.rng.drawn, run.stepped_with) == (other.step, other.rng.drawn, other.stepped_with)
+            assert run.before_latest().step == other.before_latest().step
+    assert stops and past_of(line) == past_of(straight)
+    assert list(map(state_of, line.runs)) == list(map(state_of, straight.runs))
 
 
 def test_the_end_of_a_long_episode_gives_way_to_a_key_and_is_then_taken_whole():
@@ -203,7 +213,7 @@ def test_giving_way_keeps_a_world_that_changed_earlier_in_the_episode():
     run = begin("shortcut", ["algo=mc-control epsilon=0 ties=first max-steps=400000"]).runs[0]
     changed = run.world.changes[0][1]
     run.advance(399_999)
-    assert not run.advance_or_give_way(400_000, lambda: True)
+    assert not interruption.advance_or_give_way([run], 1, lambda: True)
     assert run.world is changed
 
 
