@@ -83,9 +83,9 @@ class Terminal:
     def counter(self, name):
         return counter(self.text, name)
 
-    def wait_for(self, wanted):
+    def wait_for(self, wanted, patience=PATIENCE):
         """Until some text is on the screen, or a function returns true."""
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + patience
         while not (wanted() if callable(wanted) else wanted in self.text):
             assert time.monotonic() < deadline, f"never saw {wanted!r} in:\n{self.text}"
             self.read()

@@ -5,9 +5,9 @@ from itertools import islice, takewhile
 
 from textual import events
 
-from tdtui.ui.dialogs.menus import TextDialog
 from tdtui.ui.state import AppState
 from tdtui.ui.terminal.internals import Input
+lazy from tdtui.ui.dialogs.menus import TextDialog
 
 
 def character_of(event: Input) -> str:

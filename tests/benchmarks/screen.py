@@ -162,7 +162,8 @@ def rewinding():
                 terminal, keys, lambda: f"step {step:,} " in top_line(terminal) and "paused" in top_line(terminal)
             )
 
-        go("js10000000\r", 10**7)
+        terminal.send("js10000000\r")
+        terminal.wait_for(lambda: terminal.counter("step") == 10**7, patience=300)
         jumps, backs = [], []
         for step in random.sample(range(100, 10**7), 20):
             jumps.append(go(f"js{step}\r", step))

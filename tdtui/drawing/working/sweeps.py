@@ -47,7 +47,7 @@ def sweep_notes(run: LiveRun, sweep: Sweep, in_full: bool) -> Iterator[Note]:
         most = f"the largest change is {number(record.main.new - record.main.old, signed=True)}"
         yield Note(Phase.UPDATE, [f"Sweep {count:,}{' (in place)' if sweep.in_place else ''} moved {moved}; {most}:"])
         state_of = world.pair_state if run.learns_q else np.arange(len(world.states))
-        states = np.unique(state_of[np.fromiter(record.before, int)]).tolist()
+        states = sorted(set(state_of[np.fromiter(record.before, int)].tolist()))  # np.unique has a slow import
         if not in_full:
             first = state_of.item(record.main.entry)
             states.remove(first)
