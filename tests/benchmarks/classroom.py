@@ -40,7 +40,7 @@ TERMINALS = [
 BROWSERS = [(64, 36), (143, 35), (64, 33), (180, 46)]
 QUESTION = re.compile(rb"\x1b\[1;(\d+)H\x1b\[6n")
 TOP_ROW_WRITE = re.compile(rb"\x1b\[1;(\d+)H((?:[^\x1b]|\x1b\[[\d;]*[mC])*)")
-FORWARD = re.compile(r"\x1b\[(\d+)C")
+FORWARD = re.compile(r"\x1b\[(\d*)C")
 COLOUR = re.compile(rb"\x1b\[[\d;]*m")
 
 
@@ -75,7 +75,7 @@ class Watcher:
             start, pieces = int(column) - 1, FORWARD.split(COLOUR.sub(b"", written).decode(errors="replace"))
             for text, skipped in zip(pieces[::2], [*pieces[1::2], 0], strict=True):
                 line = line[:start] + text + line[start + len(text) :]
-                start += len(text) + int(skipped)
+                start += len(text) + int(skipped or 1)
         self.show(line)
 
     async def key_times(self, count):
