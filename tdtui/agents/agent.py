@@ -320,13 +320,13 @@ class Agent:
         return state
 
     def restore(self, state: Mapping[str, Any], present: Mapping[str, Any] = frozendict()) -> None:
-        """A part of `state` that is None is left as it is."""
+        """A part of `state` that is the agent's own object, and not a copy, is left as it is."""
         for key, name in self.saved_attributes().items():
             if isinstance(state[key], int | float):
                 setattr(self, name, state[key])
             elif isinstance(state[key], dict):
                 getattr(self, name).restore(state[key])
-            elif state[key] is not None:
+            elif state[key] is not getattr(self, name):
                 self._fill(name, state[key], present.get(key))
 
     def _fill(self, name: str, flat: NDArray[Any], present: NDArray[Any] | None) -> None:

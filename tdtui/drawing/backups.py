@@ -40,14 +40,6 @@ def diagram(settings: Settings) -> Diagram:
     return ("", trunk + step[0], ""), f"{n} steps" if n > 1 else "one sample"
 
 
-def left_margins(settings: Settings) -> list[int]:
-    """The blank columns before each row of the small diagram, the last of which is its caption."""
-    rows, caption = diagram(settings)
-    indent = (WIDTH - max(map(len, rows))) // 2
-    margins = [indent + len(row) - len(row.lstrip()) if row else WIDTH for row in rows]
-    return [*margins, (WIDTH - len(caption)) // 2]
-
-
 def draw_backup(canvas: Canvas, settings: Settings) -> None:
     """The root, which learns, and the leaves, which it learns from, have their colours from the equation."""
     palette, (rows, caption) = canvas.palette, diagram(settings)

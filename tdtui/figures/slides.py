@@ -19,7 +19,6 @@ from tdtui.settings.declarations import Settings
 from tdtui.settings.rules import rules_in_force
 from tdtui.solvers import exact, truth
 from tdtui.solvers.exact import Solution
-from tdtui.solvers.truth import is_certain
 from tdtui.worlds.policies import policy_label
 from tdtui.worlds.world import World
 
@@ -105,7 +104,7 @@ def with_best_return(chart: Chart, world: World, settings: Settings | None) -> C
     best = training.best_return(world, settings) if settings and not settings["exploring-starts"] else None
     heights = [] if best is None else [best]
     chart = replace(chart, references=[(f"best {wording.rounded(height)}", height) for height in heights])
-    if best is not None and is_certain(world) and chart.x_label == "episode":
+    if best is not None and truth.is_certain(world) and chart.x_label == "episode":
         chart = replace(chart, bounds=(-np.inf, best))
     ranges = [training.range_after_the_start(series.y, heights) for series in chart.series]
     if floors := [found[0] for found in ranges if found]:

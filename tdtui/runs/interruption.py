@@ -48,13 +48,13 @@ def interrupting(code: CodeType, gives_way: Callable[[], bool]) -> Iterator[None
 
 def advance_or_give_way(runs: list[LiveRun], steps: int, gives_way: Callable[[], bool]) -> bool:
     """Each takes so many steps, or ends its long episode. False if they gave way, and are back where they were."""
-    ways_back = [run.way_back() for run in runs]
+    undos = [run.prepare_undo() for run in runs]
     try:
         for run in runs:
             with interrupting(type(run.agent).update.__code__, gives_way):
                 run.advance(run.step.count + steps, run.step.episodes + 1)
     except Interrupted:
-        for go_back in ways_back:
-            go_back()
+        for undo in undos:
+            undo()
         return False
     return True

@@ -67,14 +67,14 @@ class LiveRun(Run):
         """Whether a long episode's updates are all still to come."""
         return self.step.time >= LONG_EPISODE and self._is_only_waiting
 
-    def way_back(self) -> Callable[[], None]:
-        """What brings it back here, from any later moment of such an episode. It copies almost nothing."""
+    def prepare_undo(self) -> Callable[[], None]:
+        """A function that returns the run to this step, from later in such an episode. It copies almost nothing."""
         step, base = self.step, self._base
         if base is None or base.step.episodes < step.episodes:
             base = self._keep_base()
         here = replace(
             base,  # nothing has been learned since
-            agent=base.agent | {"episode": None},  # its lists only grow, so they need no copy
+            agent=base.agent | {"episode": self.agent.episode},  # its lists only grow, so they need no copy
             step=copy(step),
             drawn=self.rng.drawn,
             world=self.world,
@@ -82,11 +82,11 @@ class LiveRun(Run):
             origin=self._origin,
         )
 
-        def go_back() -> None:
+        def undo() -> None:
             self.restore(here)
             self.agent.episode.T, self._base = here.step.time, base
 
-        return go_back
+        return undo
 
     def drive(self, action: int, next_action: int) -> None:
         """Take one step with the actions that a person chose. NONE leaves a choice to the policy."""

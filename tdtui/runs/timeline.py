@@ -167,6 +167,7 @@ class Timeline:
         actions, taken = history.driven.get(self.tick + 1), 0
         firsts = [run.step.count for run in due]
         if not (actions or goal.watches or goal.explained):
+            # These go first, so that nothing else need be undone. Below, they take only the steps that are left.
             waiting = [run for run in due if run.awaits_long_update]
             if waiting and not advance_or_give_way(waiting, last - self.tick, gives_way):
                 return

@@ -160,6 +160,7 @@ class Debugger(DiffingApp, inherit_bindings=False):
 
     def _next_input(self) -> Input:
         field = self.focused if self._dialog else None
+        # Naming TextField imports the menus, which the help does not need.
         is_typing = field is not None and isinstance(field, TextField) and field.selection.is_empty
         return take_as_paste(self.inputs) if is_typing else self.inputs.popleft()
 

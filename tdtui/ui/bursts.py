@@ -34,7 +34,9 @@ def take_as_paste(inputs: deque[Input]) -> Input:
 def answer_unseen_dialog(state: AppState, inputs: deque[Input]) -> None:
     """A burst such as `j20⏎` both opens a dialog and answers it, so it needs no screen."""
     dialog = state.dialog
-    if not inputs or not isinstance(dialog, TextDialog) or dialog.text or state.task:
+    if not inputs:  # checked first, since naming TextDialog imports the menus
+        return
+    if not isinstance(dialog, TextDialog) or dialog.text or state.task:
         return
     text = leading_text(inputs)
     burst = list(islice(inputs, len(text) + 1))

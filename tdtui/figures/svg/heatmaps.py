@@ -15,7 +15,6 @@ from tdtui.figures.svg.boards import Board
 from tdtui.figures.svg.shapes import ACCENT, GREY, Box, centred_text, filled, minus, size_to_fit, stroke, text
 from tdtui.figures.svg.values import UNTRIED, Scale, Values, ink_on
 from tdtui.solvers import bellman, truth
-from tdtui.solvers.truth import is_certain
 from tdtui.worlds.world import NONE
 
 LARGEST_CELL = 130
@@ -69,7 +68,7 @@ def arrow_stride(cell: float) -> int:
 
 
 def has_route(values: Values) -> bool:
-    return values.greedy is not None and is_certain(values.world)
+    return values.greedy is not None and truth.is_certain(values.world)
 
 
 class Heatmap:

@@ -21,6 +21,7 @@ from tdtui.ui.view import View
 from tdtui.worlds.world import Floats, World
 
 MOST_CHANGES = 12  # marked on a chart
+LOOPS_TEXT = "loops"  # in place of the return of a greedy route that never ends
 
 
 class Measure(Enum):
@@ -257,7 +258,7 @@ def greedy_text(view: View) -> str:
 
     def evaluate() -> str:
         value = truth.policy_return(world, policy, gamma)
-        return "loops" if value is None else short(value, 6)
+        return LOOPS_TEXT if value is None else short(value, 6)
 
     answer = view.solver.ask(("greedy", view.learner), world, (policy.tobytes(), gamma), evaluate, stale=True)
     return answer if isinstance(answer, str) else "..."

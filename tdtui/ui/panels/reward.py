@@ -82,7 +82,7 @@ def draw_captions(box: Box, view: View) -> None:
         if curves.measures_of(view)[0] is Measure.LENGTH:  # or they would be read as lengths too
             names = ("greedy route's return ", "greedy return ", "return ")
         # Room is kept for "loops", or the best return would jump between the borders as the route changes.
-        looping = names[1] + " | ".join("loops" for _ in controllers)
+        looping = names[1] + " | ".join(curves.LOOPS_TEXT for _ in controllers)
         has_room = box.canvas.measure([(looping, PLAIN), *after]) <= box.room()
         if not (has_room and box.caption([[(name, palette.muted), *greedy, *after] for name in names[:2]])):
             box.caption([[(name, palette.muted), *greedy] for name in names[1:]])

@@ -47,16 +47,18 @@ def draw_diagram(canvas: Canvas, lengths: list[int], settings: Settings) -> None
     if spare.width >= backups.LARGE[0] and spare.height >= backups.LARGE[1] and canvas.palette.smooth:
         backups.draw_large_backup(canvas.part(canvas.width - backups.LARGE[0], 0), settings)
         return
+    small = Canvas(backups.WIDTH, backups.HEIGHT, canvas.palette)
+    backups.draw_backup(small, settings)
     # A long row may reach into the diagram's margin, or the diagram would come and go with the numbers' lengths.
-    left = canvas.width - backups.WIDTH
-    limits = [left + margin for margin in backups.left_margins(settings)]
+    left = canvas.width - small.width
+    limits = [canvas.width - len("".join(row).lstrip()) for row in small.chars]
 
     def is_clear(top: int) -> bool:
         return all(length < limit for length, limit in zip(lengths[top:], limits, strict=False))
 
     tops = [top for top in range(canvas.height - backups.HEIGHT + 1) if is_clear(top)]
     if tops and left > LEAST_BESIDE_DIAGRAM:
-        backups.draw_backup(canvas.part(left, tops[0], height=backups.HEIGHT), settings)
+        canvas.paste(left, tops[0], small.patch(0, 0, small.width, small.height))
     elif canvas.height - len(lengths) >= backups.HEIGHT:
         backups.draw_backup(canvas.part(0, len(lengths)), settings)
 
