@@ -59,6 +59,8 @@ class PaneWidget(CanvasWidget):
     def show(self, pane: Pane | None) -> None:
         rect = pane.rect if pane else None
         if rect != self.rect:
+            # Textual can miss the change, if anything has asked for a widget's size before its next layout.
+            self.app.repaint(Region(*area) for area in (self.rect, rect) if area)
             self.rect, self.display = rect, rect is not None
             if rect:
                 self.styles.offset, self.styles.width, self.styles.height = (rect.x, rect.y), rect.width, rect.height

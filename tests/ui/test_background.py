@@ -201,3 +201,14 @@ def test_a_slice_of_stepping_ends_when_a_key_comes():
     timeline = state_with().timeline
     assert not timeline.advance(Goal(tick=100_000), gives_way=lambda: timeline.tick > 0)
     assert timeline.tick == 1
+
+
+def test_each_jumps_notice_goes_when_it_arrives(monkeypatch):
+    state = state_with("cliff --algo sarsa --vs algo=qlearning", "", (100, 30))
+    for episodes in (20, 30):  # the first mounts the notice's widget, and the second shows it again
+        with monkeypatch.context() as stalled:
+            stalled.setattr(state.timeline, "advance", lambda *arguments, **options: False)
+            state.go_to_episode(episodes)
+            assert f"Running to episode {episodes}." in text_of(state)
+        wait(state)
+        assert state.timeline.episodes == episodes and "Running" not in text_of(state)
